@@ -1,0 +1,126 @@
+package store
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/currency"
+)
+
+// Cents is an amount in a currency's smallest unit.
+type Cents int64
+
+// MaxCents caps every amount at the door, so that no sum can overflow.
+const MaxCents Cents = 1e13
+
+// Currency is an ISO 4217 code in upper case.
+type Currency string
+
+// USD is the currency of the demo shop and of Chinook.
+const USD Currency = "USD"
+
+// ParseCurrency reads a currency code in any letter case.
+func ParseCurrency(code string) (Currency, error) {
+	unit, err := currency.ParseISO(strings.TrimSpace(code))
+	if err != nil {
+		return "", fmt.Errorf("%q is not a currency: use a three-letter code such as USD", code)
+	}
+	return Currency(unit.String()), nil
+}
+
+// Digits is the number of decimal places: 2 for USD, 0 for JPY.
+func (c Currency) Digits() int {
+	unit, err := currency.ParseISO(string(c))
+	if err != nil {
+		return 2
+	}
+	digits, _ := currency.Standard.Rounding(unit)
+	return digits
+}
+
+var symbols = map[Currency]string{USD: "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
+
+// Plain writes an amount as it is typed: 1250.00.
+func (c Currency) Plain(amount Cents) string {
+	if amount < 0 {
+		return "-" + c.Plain(-amount)
+	}
+	digits := c.Digits()
+	text := fmt.Sprintf("%0*d", digits+1, amount)
+	if digits == 0 {
+		return text
+	}
+	return text[:len(text)-digits] + "." + text[len(text)-digits:]
+}
+
+// Format writes an amount with its currency: $12.50, or 12.50 CZK.
+func (c Currency) Format(amount Cents) string {
+	symbol, ok := symbols[c]
+	switch {
+	case !ok:
+		return c.Plain(amount) + " " + string(c)
+	case amount < 0:
+		return "-" + symbol + c.Plain(-amount)
+	}
+	return symbol + c.Plain(amount)
+}
+
+// The spellings of an amount, each as whole part and fraction: ungrouped, 1,250.00, 1.250,00 and 1 250,00.
+var amountForms = []*regexp.Regexp{
+	regexp.MustCompile(`^(\d*)(?:[.,](\d+))?$`),
+	regexp.MustCompile(`^([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$`),
+	regexp.MustCompile(`^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$`),
+	regexp.MustCompile(`^([1-9]\d{0,2}(?:[ '’\x{a0}\x{202f}]\d{3})+)(?:[.,](\d+))?$`),
+}
+
+// Parse reads an amount as people type it: 12.5, 12,50, $12.50, 1,250.00 or 12.50 USD. It refuses a negative amount,
+// a fraction of the smallest unit, and 1,250, which is a thousand times more in one country than in another.
+func (c Currency) Parse(text string) (Cents, error) {
+	number := strings.ToUpper(strings.TrimSpace(text))
+	for _, mark := range []string{string(c), symbols[c]} {
+		number = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(number, mark), mark))
+	}
+	if strings.HasPrefix(number, "-") {
+		return 0, fmt.Errorf("the amount %q is negative", text)
+	}
+	for _, form := range amountForms {
+		if parts := form.FindStringSubmatch(number); parts != nil && number != "" {
+			return c.minorUnits(text, parts[1], parts[2])
+		}
+	}
+	return 0, fmt.Errorf("%q is not an amount in %s: write it like %s", text, c, c.Plain(1250))
+}
+
+func (c Currency) minorUnits(text, whole, fraction string) (Cents, error) {
+	digits := c.Digits()
+	if len(fraction) == 3 && digits != 3 && len(whole) <= 3 && strings.Trim(whole, "0") != "" {
+		return 0, fmt.Errorf("the amount %q could be thousands or decimals: write it without grouping, like %s",
+			text, c.Plain(125000))
+	}
+	fraction = strings.TrimRight(fraction, "0")
+	if len(fraction) > digits {
+		return 0, fmt.Errorf("the amount %q has more decimal places than %s, which has %d", text, c, digits)
+	}
+	whole = strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, whole)
+	amount, err := strconv.ParseInt("0"+whole+fraction+strings.Repeat("0", digits-len(fraction)), 10, 64)
+	if err != nil || Cents(amount) > MaxCents {
+		return 0, fmt.Errorf("the amount %q is over the limit of %s", text, c.Format(MaxCents))
+	}
+	return Cents(amount), nil
+}
+
+// Money is an amount with its currency.
+type Money struct {
+	Amount   Cents    `json:"amount_cents"`
+	Currency Currency `json:"currency"`
+}
+
+// String writes the amount with its currency.
+func (m Money) String() string { return m.Currency.Format(m.Amount) }
