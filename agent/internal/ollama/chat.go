@@ -1,0 +1,120 @@
+package ollama
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/ollama/ollama/api"
+)
+
+// ContextTokens is the room for a prompt and its reply. It never varies, because a change reloads the model.
+const ContextTokens = 4096
+
+const (
+	defaultMaxTokens = 256
+	keepAlive        = time.Hour
+)
+
+// Role says who wrote a message.
+type Role string
+
+// The roles in a chat.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// Message is one message of a prompt.
+type Message struct {
+	Role Role
+	Text string
+}
+
+// Request asks a model for one reply.
+type Request struct {
+	Model     string
+	Messages  []Message
+	Schema    json.RawMessage // optional; some servers ignore it, so validate the reply
+	MaxTokens int             // 256 unless positive
+}
+
+// Reply is a model's whole answer.
+type Reply struct {
+	Text         string
+	PromptTokens int // cached ones included
+	ReplyTokens  int
+	// Tokens is the reply piece by piece. It is empty on servers that don't report probabilities.
+	Tokens []Token
+}
+
+// Token is a piece of a reply, with how likely the model thought it before any schema narrowed its choice.
+type Token struct {
+	Text    string
+	LogProb float64
+}
+
+// Chat returns the model's reply at temperature 0. A prompt that does not fit is an error, never silently shortened.
+func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
+	if err := c.requireLocal(ctx, request.Model); err != nil {
+		return Reply{}, err
+	}
+	var (
+		reply Reply
+		text  strings.Builder
+		done  bool
+	)
+	err := c.watch(ctx, c.patience, func(ctx context.Context, alive func()) error {
+		err := c.api.Chat(ctx, request.wire(), func(chunk api.ChatResponse) error {
+			alive()
+			text.WriteString(chunk.Message.Content)
+			for _, p := range chunk.Logprobs {
+				reply.Tokens = append(reply.Tokens, Token{Text: p.Token, LogProb: p.Logprob})
+			}
+			if chunk.Done {
+				done, reply.PromptTokens, reply.ReplyTokens = true, chunk.PromptEvalCount, chunk.EvalCount
+			}
+			return nil
+		})
+		var status api.StatusError
+		switch {
+		case errors.As(err, &status) && status.StatusCode == http.StatusNotFound:
+			return missing(request.Model)
+		case err == nil && !done: // a stream can end cleanly halfway
+			return ErrCut
+		}
+		return err
+	})
+	if err != nil {
+		return Reply{}, err
+	}
+	reply.Text = text.String()
+	return reply, nil
+}
+
+// wire spells out every option whose default would hurt: the server otherwise drops old messages without a sign,
+// thinks aloud, samples at random, writes without limit and unloads the model after five minutes.
+func (r Request) wire() *api.ChatRequest {
+	messages := make([]api.Message, len(r.Messages))
+	for i, m := range r.Messages {
+		messages[i] = api.Message{Role: string(m.Role), Content: m.Text}
+	}
+	if r.MaxTokens <= 0 {
+		r.MaxTokens = defaultMaxTokens
+	}
+	return &api.ChatRequest{
+		Model:     r.Model,
+		Messages:  messages,
+		Format:    r.Schema,
+		KeepAlive: &api.Duration{Duration: keepAlive},
+		Think:     &api.ThinkValue{Value: false},
+		Truncate:  new(false),
+		Shift:     new(false),
+		Logprobs:  true,
+		Options:   map[string]any{"num_ctx": ContextTokens, "num_predict": r.MaxTokens, "temperature": 0, "repeat_penalty": 1},
+	}
+}

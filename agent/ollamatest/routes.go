@@ -1,0 +1,148 @@
+package ollamatest
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/types/model"
+)
+
+// request holds the fields that the fake reads, whatever the route.
+type request struct {
+	Model  string  `json:"model"`
+	Format *schema `json:"format"`
+}
+
+type failure struct {
+	Error string `json:"error"`
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	var req request
+	_ = json.Unmarshal(body, &req) // some routes have no body
+
+	s.mu.Lock()
+	s.requests[r.URL.Path] = append(s.requests[r.URL.Path], string(body))
+	mode, models := s.mode, slices.Clone(s.models)
+	s.mu.Unlock()
+
+	switch mode {
+	case Down:
+		panic(http.ErrAbortHandler)
+	case MissingModel:
+		models = nil
+	}
+	found := slices.IndexFunc(models, func(m Model) bool { return m.Name == req.Model || m.Name == req.Model+":latest" })
+
+	switch path := r.URL.Path; {
+	case path == "/api/version":
+		send(w, map[string]string{"version": "0.24.0"})
+	case path == "/api/tags":
+		send(w, tags(models))
+	case path == "/api/pull" && mode == MissingModel:
+		send(w, failure{"pull model manifest: file does not exist"})
+	case path == "/api/pull":
+		s.pull(w, r, mode, req.Model, found >= 0)
+	case path == "/api/show" && found >= 0:
+		send(w, show(models[found]))
+	case path == "/api/chat" && found >= 0:
+		s.chat(w, r, mode, req, len(body))
+	default:
+		w.WriteHeader(http.StatusNotFound)
+		send(w, failure{"model '" + req.Model + "' not found"})
+	}
+}
+
+func tags(models []Model) api.ListResponse {
+	var list api.ListResponse
+	for _, m := range models {
+		list.Models = append(list.Models, api.ListModelResponse{Name: m.Name, Model: m.Name, Size: m.Size, RemoteHost: m.RemoteHost})
+	}
+	return list
+}
+
+func show(m Model) api.ShowResponse {
+	if m.Embedding {
+		return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityEmbedding}}
+	}
+	return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityCompletion}}
+}
+
+func (s *Server) chat(w http.ResponseWriter, r *http.Request, mode Mode, req request, size int) {
+	if s.fail(w, r, mode, api.ChatResponse{Message: api.Message{Role: "assistant", Content: "["}}) {
+		return
+	}
+	pieces := strings.SplitAfter(s.nextReply(req.Format), " ")
+	for _, piece := range pieces {
+		send(w, api.ChatResponse{Model: req.Model, Message: api.Message{Role: "assistant", Content: piece}})
+	}
+	const bytesPerToken = 4
+	counts := api.Metrics{PromptEvalCount: size / bytesPerToken, EvalCount: len(pieces)}
+	send(w, api.ChatResponse{Model: req.Model, Done: true, DoneReason: "stop", Metrics: counts})
+}
+
+func (s *Server) nextReply(format *schema) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.replies) == 0 {
+		return format.example()
+	}
+	reply := s.replies[0]
+	if len(s.replies) > 1 {
+		s.replies = s.replies[1:]
+	}
+	return reply
+}
+
+func (s *Server) pull(w http.ResponseWriter, r *http.Request, mode Mode, name string, installed bool) {
+	manifest := api.ProgressResponse{Status: "pulling manifest"}
+	if s.fail(w, r, mode, manifest) {
+		return
+	}
+	const size = 1_000_000_000
+	if !installed {
+		s.mu.Lock()
+		s.models = append(s.models, Model{Name: name, Size: size})
+		s.mu.Unlock()
+	}
+	send(w, manifest)
+	send(w, api.ProgressResponse{Status: "pulling weights", Total: size, Completed: size / 2})
+	send(w, api.ProgressResponse{Status: "pulling weights", Total: size, Completed: size})
+	send(w, api.ProgressResponse{Status: "success"})
+}
+
+// fail spoils a stream that would begin with first, if the mode calls for it, and reports whether it did.
+func (s *Server) fail(w http.ResponseWriter, r *http.Request, mode Mode, first any) bool {
+	switch mode {
+	case Slow:
+		select {
+		case s.stalled <- struct{}{}:
+		default:
+		}
+		select {
+		case <-r.Context().Done():
+		case <-s.closing:
+		}
+	case CutStream:
+		send(w, first)
+	case StreamError:
+		send(w, first)
+		send(w, failure{"model runner has unexpectedly stopped"})
+	case Garbage:
+		_, _ = io.WriteString(w, "<html>\x1b[2Jnot a model</html>\n")
+	default:
+		return false
+	}
+	return true
+}
+
+// send writes one line of JSON. A client that has hung up is no fault of the fake's.
+func send(w http.ResponseWriter, value any) {
+	_ = json.NewEncoder(w).Encode(value)
+	_ = http.NewResponseController(w).Flush()
+}

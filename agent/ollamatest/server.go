@@ -1,0 +1,91 @@
+// Package ollamatest is a fake Ollama server for tests, which can be made to fail in the ways that a real one does.
+package ollamatest
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// Mode is how the server behaves.
+type Mode int
+
+// Down and MissingModel affect every route. The other failures affect only chat and pull, as when a model misbehaves
+// in a sound server.
+const (
+	Healthy      Mode = iota
+	Down              // hangs up without answering
+	Slow              // says nothing until the request is cancelled
+	CutStream         // ends the stream cleanly before its last chunk
+	StreamError       // reports an error inside an HTTP 200
+	MissingModel      // has no models
+	Garbage           // answers with something that is not JSON
+)
+
+// Model is an installed model.
+type Model struct {
+	Name       string
+	Size       int64
+	RemoteHost string // set for a cloud model
+	Embedding  bool
+}
+
+// Server is a running fake. Its methods may be called while it serves.
+type Server struct {
+	// URL is the value for OLLAMA_HOST.
+	URL string
+
+	closing chan struct{}
+	stalled chan struct{}
+
+	mu       sync.Mutex
+	mode     Mode
+	models   []Model
+	replies  []string
+	requests map[string][]string
+}
+
+// New starts a healthy server with these models, and stops it when the test ends.
+func New(t testing.TB, models ...Model) *Server {
+	t.Helper()
+	s := &Server{
+		closing:  make(chan struct{}),
+		stalled:  make(chan struct{}, 1),
+		models:   slices.Clone(models),
+		requests: map[string][]string{},
+	}
+	server := httptest.NewServer(http.HandlerFunc(s.serve))
+	t.Cleanup(func() {
+		close(s.closing)
+		server.Close()
+	})
+	s.URL = server.URL
+	return s
+}
+
+// SetMode changes how later requests are answered.
+func (s *Server) SetMode(mode Mode) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.mode = mode
+}
+
+// Reply sets the text of the next chat replies, in order; the last one repeats. With none set, the model agrees with
+// its caller: it gives the first value that the request's schema allows, or "ok" if there is no schema.
+func (s *Server) Reply(texts ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.replies = slices.Clone(texts)
+}
+
+// Requests returns the bodies received so far on a path such as "/api/chat".
+func (s *Server) Requests(path string) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests[path])
+}
+
+// Stalled receives when a request starts to wait in [Slow] mode, so that a test knows when to cancel it.
+func (s *Server) Stalled() <-chan struct{} { return s.stalled }
