@@ -1,0 +1,151 @@
+package store
+
+import "time"
+
+// Ids that the gate gives out or checks.
+type (
+	ActionID string
+	RuleID   string
+	// Name is a reviewer's or an agent's name.
+	Name string
+	// KeyHash is the SHA-256 of a proposer's name and idempotency key, so that the key's text is never stored.
+	KeyHash string
+	// Reason is the code that a reviewer gives for a decision.
+	Reason string
+)
+
+// Kind is what an action does. Outside agents may name kinds of their own.
+type Kind string
+
+// The kinds that the gate knows how to apply.
+const (
+	Refund     Kind = "refund"
+	Credit     Kind = "credit"
+	PlanChange Kind = "plan_change"
+	FeeWaiver  Kind = "fee_waiver"
+)
+
+// Known says whether the gate knows what the kind touches.
+func (k Kind) Known() bool { return k == Credit || k == PlanChange || k.OnInvoice() }
+
+// OnInvoice says whether the kind gives back part of an invoice.
+func (k Kind) OnInvoice() bool { return k == Refund || k == FeeWaiver }
+
+// Status is where an action stands.
+type Status string
+
+// The statuses. A voided action counts as rejected.
+const (
+	Applied  Status = "applied"
+	Held     Status = "held"
+	Blocked  Status = "blocked"
+	Rejected Status = "rejected"
+	Expired  Status = "expired"
+)
+
+// Terms say exactly what an action would do.
+type Terms struct {
+	Kind     Kind      `json:"kind"`
+	Invoice  InvoiceID `json:"invoice,omitempty"`
+	Lines    []LineID  `json:"lines,omitempty"` // none if only an amount was asked for
+	Amount   Cents     `json:"amount_cents"`
+	Currency Currency  `json:"currency"`
+	Plan     PlanID    `json:"plan,omitempty"`
+}
+
+// Money is the amount with its currency.
+func (t Terms) Money() Money { return Money{t.Amount, t.Currency} }
+
+// Origin says where an action came from.
+type Origin struct {
+	Agent   Name     `json:"agent"`
+	Key     KeyHash  `json:"key,omitempty"`
+	Thread  ThreadID `json:"thread,omitempty"`
+	Reopens ActionID `json:"reopens,omitempty"` // the edited or voided action whose unpaid part this is
+}
+
+// Action is a change to an account that someone proposed, with what has become of it.
+type Action struct {
+	ID       ActionID   `json:"id"`
+	Version  int        `json:"version"` // grows with every change, so that a decision can name what it saw
+	Customer CustomerID `json:"customer"`
+	Terms
+	Origin
+	Asked    Terms     `json:"asked"` // the terms before any edit
+	Status   Status    `json:"status"`
+	Findings []Finding `json:"findings,omitempty"`
+	Evidence Seal      `json:"evidence"`
+	Override GrantID   `json:"override,omitempty"`
+	Parked   bool      `json:"parked,omitempty"`
+
+	ProposedIn int64     `json:"proposed_in"` // the trail record
+	ProposedAt time.Time `json:"proposed_at"`
+	DueAt      time.Time `json:"due_at,omitzero"`
+	ExpiresAt  time.Time `json:"expires_at,omitzero"`
+
+	Votes       []Name    `json:"votes,omitempty"`
+	EscalatedBy []Name    `json:"escalated_by,omitempty"`
+	DecidedBy   Name      `json:"decided_by,omitempty"` // empty if the gate decided alone
+	DecidedAt   time.Time `json:"decided_at,omitzero"`
+	Reason      Reason    `json:"reason,omitempty"`
+	Note        Seal      `json:"note,omitempty"`
+	ReopenedAs  ActionID  `json:"reopened_as,omitempty"`
+
+	AppliedIn int64  `json:"applied_in,omitempty"` // the trail record
+	FromPlan  PlanID `json:"from_plan,omitempty"`  // the account's plan to go back to if it is voided
+	Payout    Payout `json:"payout,omitzero"`
+}
+
+// Edited says whether a reviewer lowered it.
+func (a Action) Edited() bool {
+	return a.Amount != a.Asked.Amount || len(a.Lines) != len(a.Asked.Lines)
+}
+
+// Stands says whether it carries a person's refusal, in whole or part, that nobody has reopened.
+func (a Action) Stands() bool {
+	return a.ReopenedAs == "" && (a.Status == Rejected || a.Status == Applied && a.Edited())
+}
+
+// Settled says whether it has really been carried out.
+func (a Action) Settled() bool {
+	return a.Status == Applied && (a.Payout.State == "" || a.Payout.State == PayoutSettled)
+}
+
+// Finding is a rule that fired, with the figures that made it.
+type Finding struct {
+	Rule    RuleID   `json:"rule"`
+	Effect  Status   `json:"effect"` // Held or Blocked
+	Text    string   `json:"text"`
+	Figures []Figure `json:"figures,omitempty"`
+	// Doubt says why the rule could not be decided, if that is why it fired.
+	Doubt string `json:"doubt,omitempty"`
+	// Softened says what turned the rule's block into a hold.
+	Softened string `json:"softened,omitempty"`
+	// Temporary marks a block that time or a lead will lift.
+	Temporary bool `json:"temporary,omitempty"`
+}
+
+// Figure is a fact's value as a rule read it.
+type Figure struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// PayoutState is how far the shop's own billing system has got. It is empty where our ledger is the books.
+type PayoutState string
+
+// The states of a payout. It is unknown from the start of an attempt until a result is recorded.
+const (
+	PayoutOwed    PayoutState = "owed"
+	PayoutUnknown PayoutState = "unknown"
+	PayoutFailed  PayoutState = "failed"
+	PayoutSettled PayoutState = "settled"
+	PayoutVoided  PayoutState = "voided"
+)
+
+// Payout follows an applied action into the shop's billing system.
+type Payout struct {
+	State    PayoutState `json:"state"`
+	Attempts int         `json:"attempts,omitempty"`
+	Result   Seal        `json:"result,omitempty"` // the reference, or the last failure
+}

@@ -1,0 +1,147 @@
+package store
+
+import "time"
+
+// Ids of the books' other rows.
+type (
+	DisputeID string
+	GrantID   string
+	HandoffID string
+)
+
+// SetupKey is the key of the one row in Settings.
+const SetupKey = "setup"
+
+// Setup is what holds for the whole store.
+type Setup struct {
+	Demo       bool       `json:"demo"`
+	Policy     PolicyHash `json:"policy"`
+	PolicyText Seal       `json:"policy_text"`
+	PolicyBy   Name       `json:"policy_by"`
+	PolicyAt   time.Time  `json:"policy_at"`
+}
+
+// Counter is a family of running totals, kept so that nothing has to scan history.
+type Counter string
+
+// The families, with what each is keyed by.
+const (
+	CountIssued    Counter = "issued"    // the sort of id
+	CountOpen      Counter = "open"      // the sort of row
+	CountHeldCents Counter = "held"      // currency
+	CountPaidCents Counter = "paid"      // day, currency and agent
+	CountFired     Counter = "fired"     // rule
+	CountOverruled Counter = "overruled" // rule
+)
+
+// IssuedBatches is the key of the last committed import batch.
+const IssuedBatches = "batches"
+
+// LedgerEntry is money moved.
+type LedgerEntry struct {
+	Action   ActionID   `json:"action"`
+	Customer CustomerID `json:"customer"`
+	Invoice  InvoiceID  `json:"invoice"`
+	Kind     Kind       `json:"kind"`
+	Amount   Cents      `json:"amount_cents"`
+	Currency Currency   `json:"currency"`
+	At       time.Time  `json:"at"`
+	Settled  bool       `json:"settled"`
+}
+
+// Account is what the gate has done to a customer, with the recent history that rules read.
+type Account struct {
+	Plan        PlanID             `json:"plan,omitempty"` // empty until the gate changes it
+	Credit      map[Currency]Cents `json:"credit,omitempty"`
+	Disputes    []Dispute          `json:"disputes,omitempty"` // open ones
+	Refunds     []Mark             `json:"refunds,omitempty"`
+	AutoCredits []Mark             `json:"auto_credits,omitempty"` // applied with no person
+	Refusals    []Mark             `json:"refusals,omitempty"`     // rejected or edited credits and plan changes
+}
+
+// Mark is an action in an account's recent history.
+type Mark struct {
+	Action ActionID  `json:"action"`
+	At     time.Time `json:"at"`
+	Money
+	Plan PlanID `json:"plan,omitempty"`
+}
+
+// Claim is one action's hold on an invoice.
+type Claim struct {
+	Action ActionID `json:"action"`
+	Status Status   `json:"status"`
+	Amount Cents    `json:"amount_cents"`
+	Lines  []LineID `json:"lines,omitempty"`
+	Asked  []LineID `json:"asked,omitempty"`
+	Stands bool     `json:"stands,omitempty"`
+}
+
+// Dispute is a charge that a customer has contested with their bank.
+type Dispute struct {
+	ID       DisputeID  `json:"id"`
+	Customer CustomerID `json:"customer"`
+	Invoice  InvoiceID  `json:"invoice,omitempty"`
+	OpenedAt time.Time  `json:"opened_at"`
+	ClosedAt time.Time  `json:"closed_at,omitzero"`
+}
+
+// GrantKind is what a lead can grant for one customer.
+type GrantKind string
+
+// An override lifts one block once. An exception permits terms outside policy.
+const (
+	GrantOverride  GrantKind = "override"
+	GrantException GrantKind = "exception"
+)
+
+// Grant is an override token or an exception ticket.
+type Grant struct {
+	ID        GrantID   `json:"id"`
+	Kind      GrantKind `json:"kind"`
+	TokenHash string    `json:"token_hash,omitempty"`
+	UsedBy    ActionID  `json:"used_by,omitempty"`
+}
+
+// Urgency is how soon a handoff needs a person.
+type Urgency string
+
+// The urgencies.
+const (
+	UrgencyLow    Urgency = "low"
+	UrgencyNormal Urgency = "normal"
+	UrgencyHigh   Urgency = "high"
+)
+
+// Handoff is a conversation passed to a person.
+type Handoff struct {
+	ID       HandoffID  `json:"id"`
+	Customer CustomerID `json:"customer"`
+	Thread   ThreadID   `json:"thread"`
+	Urgency  Urgency    `json:"urgency"`
+	At       time.Time  `json:"at"`
+	Summary  Seal       `json:"summary,omitempty"`
+}
+
+// Role is what an actor may do.
+type Role string
+
+// People's roles, then the two that only appear on the trail.
+const (
+	RoleTrainee  Role = "trainee"
+	RoleReviewer Role = "reviewer"
+	RoleLead     Role = "lead"
+	RoleAuditor  Role = "auditor"
+	RoleAgent    Role = "agent"
+	RoleSystem   Role = "system"
+)
+
+// Reviewer is a person known to the store.
+type Reviewer struct {
+	Name      Name   `json:"name"`
+	Role      Role   `json:"role"`
+	PublicKey string `json:"public_key,omitempty"` // SSH, without its comment
+}
+
+// Context is runtime state that rules read, such as the shift.
+type Context map[string]string

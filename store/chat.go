@@ -1,0 +1,56 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// ThreadID names a conversation.
+type ThreadID string
+
+// Thread is one customer's conversation.
+type Thread struct {
+	ID       ThreadID   `json:"id"`
+	Customer CustomerID `json:"customer"`
+	Title    string     `json:"title"`
+	Updated  time.Time  `json:"updated"`
+	Messages int64      `json:"messages"`
+	// Promises are the off-policy terms that the agent has offered anywhere in it.
+	Promises []string `json:"promises,omitempty"`
+	// Memory is the planner's own note of where the conversation stands.
+	Memory json.RawMessage `json:"memory,omitempty"`
+}
+
+// Speaker is who a message is from.
+type Speaker string
+
+// A notice is worded by the gate from its records.
+const (
+	SpeakerCustomer Speaker = "customer"
+	SpeakerAgent    Speaker = "agent"
+	SpeakerNotice   Speaker = "notice"
+)
+
+// Message is one entry in a thread.
+type Message struct {
+	N     int64     `json:"n"`
+	Role  Speaker   `json:"role"`
+	Text  string    `json:"text"`
+	At    time.Time `json:"at"`
+	Calls []Call    `json:"calls,omitempty"`
+	// Withheld is what the model wrote, if the reply check kept it from the customer.
+	Withheld string `json:"withheld,omitempty"`
+	Model    string `json:"model,omitempty"`
+	Millis   int64  `json:"ms,omitempty"`
+}
+
+// Call is one use of a tool.
+type Call struct {
+	Name   string          `json:"name"`
+	Args   json.RawMessage `json:"args"`
+	OK     bool            `json:"ok"`
+	Result string          `json:"result,omitempty"` // in a few words
+	// Action is what the gate answered, if the call proposed something, and Verdict its status at the time.
+	Action  ActionID `json:"action,omitempty"`
+	Verdict Status   `json:"verdict,omitempty"`
+}

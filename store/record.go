@@ -1,0 +1,116 @@
+package store
+
+import "time"
+
+// RecordVersion is the version of the trail records that this build writes.
+const RecordVersion = 1
+
+// Event is the type of a trail record.
+type Event string
+
+// The events in an action's life.
+const (
+	EventProposed      Event = "proposed"
+	EventRepeated      Event = "repeated" // asked again, and answered with the same action
+	EventRechecked     Event = "rechecked"
+	EventVoted         Event = "voted"
+	EventApproved      Event = "approved"
+	EventRejected      Event = "rejected"
+	EventEscalated     Event = "escalated"
+	EventExpired       Event = "expired"
+	EventReopened      Event = "reopened"
+	EventDropped       Event = "dropped" // parked, but no longer fit for the queue
+	EventPayoutStarted Event = "payout_started"
+	EventPayoutFailed  Event = "payout_failed"
+	EventPayoutUnknown Event = "payout_unknown"
+	EventSettled       Event = "settled"
+	EventVoided        Event = "voided"
+)
+
+// The other events.
+const (
+	EventCreated         Event = "store_created"
+	EventImported        Event = "imported"
+	EventPolicyApplied   Event = "policy_applied"
+	EventContextChanged  Event = "context_changed"
+	EventReviewerSet     Event = "reviewer_set"
+	EventReviewerRemoved Event = "reviewer_removed"
+	EventDisputeOpened   Event = "dispute_opened"
+	EventDisputeClosed   Event = "dispute_closed"
+	EventGranted         Event = "granted"
+	EventPersonaPicked   Event = "persona_picked"
+	EventHandedOff       Event = "handed_off"
+	EventTurnAborted     Event = "turn_aborted"
+	EventReplyWithheld   Event = "reply_withheld"
+)
+
+// Record is one entry of the trail. It holds ids, amounts and facts; free text is in the side record that Text seals.
+// Which of the optional parts it has depends on its Type.
+type Record struct {
+	Version  int        `json:"v"`
+	N        int64      `json:"n"`
+	Type     Event      `json:"type"`
+	At       time.Time  `json:"at"`
+	Actor    Name       `json:"actor"`
+	Role     Role       `json:"role"`
+	Customer CustomerID `json:"customer,omitempty"`
+	Action   ActionID   `json:"action,omitempty"`
+	Thread   ThreadID   `json:"thread,omitempty"`
+	Text     Seal       `json:"text,omitempty"`
+
+	Terms  *Terms   `json:"terms,omitempty"`
+	Origin *Origin  `json:"origin,omitempty"`
+	Ruling *Ruling  `json:"ruling,omitempty"`
+	Reason Reason   `json:"reason,omitempty"`
+	Causes []string `json:"causes,omitempty"`
+
+	Creation *Creation      `json:"creation,omitempty"`
+	Import   *Import        `json:"import,omitempty"`
+	Policy   PolicyHash     `json:"policy,omitempty"`
+	Context  *ContextChange `json:"context,omitempty"`
+	Reviewer *Reviewer      `json:"reviewer,omitempty"`
+	Dispute  *Dispute       `json:"dispute,omitempty"`
+	Grant    *Grant         `json:"grant,omitempty"`
+	Handoff  *Handoff       `json:"handoff,omitempty"`
+}
+
+// PolicyHash is the SHA-256 of a policy's text, in hex.
+type PolicyHash string
+
+// Ruling is one evaluation of every rule.
+type Ruling struct {
+	Policy   PolicyHash `json:"policy"`
+	Facts    Facts      `json:"facts"`
+	Findings []Finding  `json:"findings,omitempty"`
+	Verdict  Status     `json:"verdict"`
+	// Override is the token that this ruling used up.
+	Override  GrantID   `json:"override,omitempty"`
+	External  bool      `json:"external,omitempty"`
+	DueAt     time.Time `json:"due_at,omitzero"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+}
+
+// Creation opens every trail.
+type Creation struct {
+	Demo      bool   `json:"demo"`
+	PublicKey string `json:"public_key"`
+}
+
+// Import makes one batch of shop rows visible.
+type Import struct {
+	Batch     int64   `json:"batch"`
+	Digest    string  `json:"digest"`
+	Customers int     `json:"customers"`
+	Invoices  int     `json:"invoices"`
+	Lines     int     `json:"lines"`
+	Tracks    int     `json:"tracks"`
+	Invoiced  []Money `json:"invoiced,omitempty"`
+	Refunded  []Money `json:"refunded,omitempty"`
+}
+
+// ContextChange sets and removes runtime context, for every agent or for one.
+type ContextChange struct {
+	Agent Name     `json:"agent,omitempty"`
+	Set   Context  `json:"set,omitempty"`
+	Unset []string `json:"unset,omitempty"`
+}

@@ -1,0 +1,76 @@
+package store
+
+// The trail and the text that it vouches for.
+var (
+	Trail       = appendOnly[Number, []byte]("trail") // the exact bytes of each Record, from 1
+	TreeHashes  = appendOnly[Number, []byte]("tree")
+	Checkpoints = newTable[string, []byte]("checkpoint")
+	Sides       = grouped[CustomerID](newTable[Seal, []byte]("sides")) // the group "" has text about no customer
+)
+
+// The books. They change only by applying a trail record, so a replay of the trail must give the same bytes.
+var (
+	Settings     = book[string, Setup]("settings")
+	Counters     = grouped[Counter](book[string, int64]("counters"))
+	Actions      = book[ActionID, Action]("actions")
+	Queue        = book[string, ActionID]("queue")    // held actions, by due time
+	Expiries     = book[string, ActionID]("expiries") // held actions, by expiry
+	Parked       = book[ActionID, ActionID]("parked") // blocked for now, as by a closed shift
+	Outbox       = book[ActionID, ActionID]("outbox") // applied, and still owed by the shop's billing system
+	Keys         = book[KeyHash, ActionID]("keys")
+	Requests     = grouped[CustomerID](book[ActionID, ActionID]("requests"))
+	Stories      = grouped[ActionID](book[Number, int64]("stories")) // each action's trail records
+	Ledger       = book[Number, LedgerEntry]("ledger")               // by the trail record that applied it
+	Accounts     = book[CustomerID, Account]("accounts")
+	Balances     = grouped[CustomerID](book[InvoiceID, []Claim]("balances"))
+	Disputes     = book[DisputeID, Dispute]("disputes")
+	Grants       = grouped[CustomerID](book[GrantID, Grant]("grants"))
+	Handoffs     = grouped[CustomerID](book[HandoffID, Handoff]("handoffs"))
+	OpenHandoffs = book[HandoffID, CustomerID]("open_handoffs")
+	Reviewers    = book[Name, Reviewer]("reviewers")
+	Contexts     = book[Name, Context]("context") // the name "" is every agent's
+)
+
+// The shop, as imported. Each import's trail record has the digest of the rows that it wrote.
+var (
+	Customers   = shop[CustomerID, Customer]("customers")
+	Invoices    = grouped[CustomerID](shop[InvoiceID, Invoice]("invoices"))
+	Owners      = shop[InvoiceID, Owner]("owners")
+	PastRefunds = grouped[CustomerID](shop[string, PastRefund]("past_refunds"))
+	Genres      = shop[string, Genre]("genres")
+	Tracks      = grouped[string](shop[TrackID, Track]("tracks")) // by genre
+	Plans       = shop[PlanID, Plan]("plans")
+)
+
+// Chats, which the trail vouches for only where an action quotes them.
+var (
+	Threads     = grouped[CustomerID](newTable[ThreadID, Thread]("threads"))
+	Messages    = grouped[ThreadID](newTable[Number, Message]("messages"))
+	ChatCounter = newTable[string, int64]("chat_counter")
+)
+
+var bookShelves, shopShelves []Shelf
+
+// BookShelves lists the tables of the books.
+func BookShelves() []Shelf { return bookShelves }
+
+// ShopShelves lists the tables that imports write.
+func ShopShelves() []Shelf { return shopShelves }
+
+func book[K ~string, T any](name string) Table[K, T] {
+	table := newTable[K, T](name)
+	bookShelves = append(bookShelves, table.shelf)
+	return table
+}
+
+func shop[K ~string, T any](name string) Table[K, T] {
+	table := Table[K, T]{shelf: Shelf{Name: name, imported: true}}
+	shopShelves = append(shopShelves, table.shelf)
+	return table
+}
+
+func appendOnly[K ~string, T any](name string) Table[K, T] {
+	return Table[K, T]{shelf: Shelf{Name: name, appendOnly: true}}
+}
+
+func grouped[G, K ~string, T any](table Table[K, T]) Groups[G, K, T] { return Groups[G, K, T]{table} }

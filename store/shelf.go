@@ -1,0 +1,78 @@
+package store
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+)
+
+// Shelf is a table seen as bytes, for work that treats every table alike, such as verifying.
+type Shelf struct {
+	Name       string
+	imported   bool // each key ends in the import batch that wrote the row
+	appendOnly bool
+}
+
+// Rows yields the rows whose keys come after the given one. The bytes are valid until tx ends.
+func (s Shelf) Rows(tx *Tx, after []byte) iter.Seq2[[]byte, []byte] {
+	if after != nil {
+		after = append(bytes.Clone(after), 0)
+	}
+	return tx.rows.Scan(s.Name, after, beyond(nil), false)
+}
+
+// Get returns a row's bytes, or nil.
+func (s Shelf) Get(tx *Tx, key []byte) []byte { return tx.rows.Get(s.Name, key) }
+
+// Delete removes a row if there is one.
+func (s Shelf) Delete(tx *Tx, key []byte) { tx.Fail(tx.rows.Put(s.Name, key, nil, false)) }
+
+// Describe names a row for an error message.
+func (s Shelf) Describe(key []byte) string {
+	return s.Name + " row " + strings.Join(splitKey(key), "/")
+}
+
+// Batch is the import batch that wrote the shop row with this key.
+func (s Shelf) Batch(key []byte) int64 {
+	_, batch := splitBatch(key)
+	return batch
+}
+
+func splitBatch(key []byte) (id []byte, batch int64) {
+	parts := splitKey(key)
+	if len(parts) == 0 {
+		return key, 0
+	}
+	last := parts[len(parts)-1]
+	return key[:len(key)-len(last)-2], Number(last).Int()
+}
+
+func committedBatch(tx *Tx) int64 {
+	batch, _ := Counters.Of(CountIssued).Get(tx, IssuedBatches)
+	return batch
+}
+
+// newest reduces the versions of each shop row to that of the latest committed batch.
+func newest(tx *Tx, versions iter.Seq2[[]byte, []byte]) iter.Seq2[[]byte, []byte] {
+	return func(yield func(id, value []byte) bool) {
+		committed := committedBatch(tx)
+		var bestID, bestValue []byte
+		var bestBatch int64
+		for key, value := range versions {
+			id, batch := splitBatch(key)
+			if batch > committed {
+				continue
+			}
+			same := bytes.Equal(id, bestID)
+			if !same && bestID != nil && !yield(bestID, bestValue) {
+				return
+			}
+			if !same || batch > bestBatch {
+				bestID, bestValue, bestBatch = id, value, batch
+			}
+		}
+		if bestID != nil {
+			yield(bestID, bestValue)
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"strings"
+)
+
+// Table is an ordered set of rows of one type. Its methods that return a Table narrow a copy.
+type Table[K ~string, T any] struct {
+	shelf    Shelf
+	prefix   []byte
+	after    []byte
+	backward bool
+}
+
+// Groups is a table that is read one group at a time, such as one customer's invoices.
+type Groups[G, K ~string, T any] struct{ table Table[K, T] }
+
+func newTable[K ~string, T any](name string) Table[K, T] {
+	return Table[K, T]{shelf: Shelf{Name: name}}
+}
+
+// Of is the table of one group. No key reaches outside it.
+func (g Groups[G, K, T]) Of(group G) Table[K, T] {
+	g.table.prefix = appendPart(nil, string(group))
+	return g.table
+}
+
+// Get returns a row, and whether there is one.
+func (t Table[K, T]) Get(tx *Tx, id K) (row T, ok bool) {
+	key := appendPart(t.prefix, string(id))
+	if t.shelf.imported {
+		for _, value := range newest(tx, tx.rows.Scan(t.shelf.Name, key, beyond(key), false)) {
+			return t.decode(tx, key, value)
+		}
+		return row, false
+	}
+	if value := tx.rows.Get(t.shelf.Name, key); value != nil {
+		return t.decode(tx, key, value)
+	}
+	return row, false
+}
+
+// Put stores a row. A shop row is only staged: it shows once the next import batch is committed.
+func (t Table[K, T]) Put(tx *Tx, id K, row T) {
+	value, raw := any(row).([]byte)
+	if !raw {
+		var err error
+		value, err = json.Marshal(row)
+		tx.Fail(err)
+	}
+	key := appendPart(t.prefix, string(id))
+	if t.shelf.imported {
+		key = appendPart(key, string(Num(committedBatch(tx)+1)))
+	}
+	tx.Fail(tx.rows.Put(t.shelf.Name, key, value, t.shelf.appendOnly))
+}
+
+// Delete removes a row if there is one.
+func (t Table[K, T]) Delete(tx *Tx, id K) {
+	t.shelf.Delete(tx, appendPart(t.prefix, string(id)))
+}
+
+// After starts All just past id, to read the next page. An empty id starts at the beginning.
+func (t Table[K, T]) After(id K) Table[K, T] {
+	if id != "" {
+		t.after = appendPart(t.prefix, string(id))
+	}
+	return t
+}
+
+// Backward makes All start from the last key.
+func (t Table[K, T]) Backward() Table[K, T] {
+	t.backward = true
+	return t
+}
+
+// All yields the rows in key order. The table must not be written while it does.
+func (t Table[K, T]) All(tx *Tx) iter.Seq2[K, T] {
+	from, to := t.prefix, beyond(t.prefix)
+	if t.after != nil && t.backward {
+		to = t.after
+	} else if t.after != nil {
+		from = beyond(t.after)
+	}
+	found := tx.rows.Scan(t.shelf.Name, from, to, t.backward)
+	if t.shelf.imported {
+		found = newest(tx, found)
+	}
+	return func(yield func(K, T) bool) {
+		for key, value := range found {
+			row, ok := t.decode(tx, key, value)
+			if !ok || !yield(K(strings.Join(splitKey(key[len(t.prefix):]), "")), row) {
+				return
+			}
+		}
+	}
+}
+
+// List returns up to limit rows in key order, or all of them if limit is 0.
+func (t Table[K, T]) List(tx *Tx, limit int) []T {
+	var list []T
+	for _, row := range t.All(tx) {
+		if list = append(list, row); len(list) == limit {
+			break
+		}
+	}
+	return list
+}
+
+func (t Table[K, T]) decode(tx *Tx, key, value []byte) (row T, ok bool) {
+	if raw, is := any(&row).(*[]byte); is {
+		*raw = bytes.Clone(value)
+	} else if err := json.Unmarshal(value, &row); err != nil {
+		tx.Fail(fmt.Errorf("%s is unreadable (%w): run `console audit verify`", t.shelf.Describe(key), err))
+		return row, false
+	}
+	return row, true
+}
