@@ -1,0 +1,122 @@
+package classify
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// scores has a number for each label, in the order of labels.
+type scores [len(labels)]float32
+
+// example is a phrase and the index of its label.
+type example struct {
+	features []feature
+	label    int
+}
+
+// regression is multinomial logistic regression over sparse features.
+type regression struct {
+	rows    map[uint64]int32
+	weights []scores
+}
+
+// cell is a feature whose row has been looked up.
+type cell struct {
+	row   int32
+	value float32
+}
+
+// fit learns by stochastic gradient descent from a fixed seed, so that every start gives the same classifier. Each
+// pass hides some features at random, which stops any one phrase from being learnt by a single odd word.
+func fit(examples []example) *regression {
+	const (
+		passes     = 10
+		firstRate  = 1.6
+		hidden     = 0.2
+		negligible = 0.01
+	)
+	r := &regression{rows: make(map[uint64]int32, 8*len(examples))}
+	inputs := make([][]cell, len(examples))
+	for i, e := range examples {
+		for _, f := range e.features {
+			if _, ok := r.rows[f.id]; !ok {
+				r.rows[f.id] = int32(len(r.rows))
+			}
+		}
+		inputs[i] = r.cells(e.features)
+	}
+	r.weights = make([]scores, len(r.rows))
+
+	random := rand.New(rand.NewPCG(1, 1))
+	var shown []cell
+	for pass := range passes {
+		rate := firstRate * (1 - float32(pass)/passes) * 2
+		for _, i := range random.Perm(len(examples)) {
+			shown = shown[:0]
+			for _, c := range inputs[i] {
+				if random.Float32() >= hidden {
+					shown = append(shown, c)
+				}
+			}
+			errs := r.softmax(shown)
+			errs[examples[i].label]--
+			for label, e := range errs {
+				if e > negligible || e < -negligible {
+					for _, c := range shown {
+						r.weights[c.row][label] -= rate * e * c.value
+					}
+				}
+			}
+		}
+	}
+	return r
+}
+
+// predict gives each label's probability.
+func (r *regression) predict(features []feature) scores { return r.softmax(r.cells(features)) }
+
+// cells scales the features to unit length. Those never seen in learning count towards the length, in part, so that
+// unfamiliar wording lowers confidence.
+func (r *regression) cells(features []feature) []cell {
+	const unseenShare = 0.3
+	cells := make([]cell, 0, len(features))
+	var squares float32
+	for _, f := range features {
+		if row, ok := r.rows[f.id]; ok {
+			cells = append(cells, cell{row, f.weight})
+			squares += f.weight * f.weight
+		} else {
+			squares += unseenShare * f.weight * f.weight
+		}
+	}
+	norm := float32(math.Sqrt(float64(squares)))
+	for i := range cells {
+		cells[i].value /= norm
+	}
+	return cells
+}
+
+func (r *regression) softmax(cells []cell) scores {
+	var s scores
+	for _, c := range cells {
+		row := &r.weights[c.row]
+		for label := range s {
+			s[label] += row[label] * c.value
+		}
+	}
+	for label, logit := range s {
+		s[label] = float32(math.Exp(float64(logit)))
+	}
+	return s.normalised()
+}
+
+func (s scores) normalised() scores {
+	var sum float32
+	for _, p := range s {
+		sum += p
+	}
+	for label := range s {
+		s[label] /= sum
+	}
+	return s
+}
