@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 
 	"countersign/fixtures"
@@ -49,10 +48,9 @@ type Reading struct {
 
 // Classifier is safe for concurrent use.
 type Classifier struct {
-	lexicon *lexicon
-	model   *regression
-	// needs has, for each label, the concepts of which a clause must have one. None means no such condition.
-	needs [len(labels)][]concept
+	lexicon    *lexicon
+	model      *regression
+	conditions [len(labels)][]condition
 }
 
 // Builtin returns the classifier for the embedded phrases, which it learns once.
@@ -82,10 +80,8 @@ func learn(files fs.FS) (*Classifier, error) {
 			return nil, err
 		}
 		for _, line := range contentLines(string(text)) {
-			if names, ok := strings.CutPrefix(line, "needs:"); ok {
-				for name := range strings.FieldsSeq(names) {
-					c.needs[i] = append(c.needs[i], concept(name))
-				}
+			if condition, ok := parseCondition(line); ok {
+				c.conditions[i] = append(c.conditions[i], condition)
 				continue
 			}
 			tokens := tokenise(line)
@@ -107,38 +103,51 @@ func learn(files fs.FS) (*Classifier, error) {
 
 // Read splits a message into its requests and guesses a label for each.
 func (c *Classifier) Read(message string) Reading {
-	var reading Reading
 	var pieces []piece
+	var refusals []refused
 	for _, terms := range split(c.lexicon.terms(tokenise(message))) {
-		terms, declined := withoutRefusal(terms)
-		if declined != "" && !slices.Contains(reading.Declined, declined) {
-			reading.Declined = append(reading.Declined, declined)
+		kept, r := withoutRefusal(terms)
+		if r != nil {
+			refusals = append(refusals, *r)
 		}
-		if len(terms) > 0 {
-			pieces = append(pieces, piece{terms: terms, scores: c.score(terms)})
+		for _, terms := range kept {
+			pieces = append(pieces, piece{terms, c.score(terms)})
 		}
 	}
-	for _, g := range group(pieces) {
-		reading.Clauses = append(reading.Clauses, c.clause(message, g))
+
+	var reading Reading
+	for _, request := range group(pieces) {
+		clause, at := c.clause(request)
+		// Turning down part of what is asked for is a detail of the request: "refund it, but don't refund the songs".
+		refusals = slices.DeleteFunc(refusals, func(r refused) bool {
+			if r.label != clause.Best().Label || request.head == nil {
+				return false
+			}
+			at = span{min(at.start, r.start), max(at.end, r.end)}
+			return true
+		})
+		clause.Text = at.text(message)
+		reading.Clauses = append(reading.Clauses, clause)
 	}
+	for _, r := range refusals {
+		if !slices.Contains(reading.Declined, r.label) {
+			reading.Declined = append(reading.Declined, r.label)
+		}
+	}
+	// What is left beside a refusal must not bring the request back: "I don't want a refund, it was my mistake".
+	reading.Clauses = slices.DeleteFunc(reading.Clauses, func(c Clause) bool { return slices.Contains(reading.Declined, c.Best().Label) })
 	return reading
 }
 
-// score gives each label's probability. A label loses most of its share when nothing in the clause is about its
-// subject, so that "cancel my haircut" is not taken for a change of plan on the strength of its shape.
+// score gives each label's probability.
 func (c *Classifier) score(terms []term) scores {
-	const offSubject = 0.05
 	s := c.model.predict(features(terms))
-	for label, needs := range c.needs {
-		if len(needs) > 0 && !has(terms, needs...) {
-			s[label] *= offSubject
+	for label, conditions := range c.conditions {
+		for _, condition := range conditions {
+			s[label] *= condition.share(terms)
 		}
 	}
 	return s.normalised()
-}
-
-func has(terms []term, concepts ...concept) bool {
-	return slices.ContainsFunc(terms, func(t term) bool { return slices.Contains(concepts, t.concept) })
 }
 
 func (s scores) best() Guess {

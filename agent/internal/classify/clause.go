@@ -15,6 +15,14 @@ var openers = []string{
 	"any", "give", "tell", "send", "put", "add", "apply", "let", "take", "reset", "make",
 }
 
+// stated has the labels for which a statement is as good as a request, given one of these concepts: "I forgot my
+// password".
+var stated = map[Label][]concept{
+	AccountMatter: {"LOGIN", "HACKED"},
+	OtherCustomer: {"ADMIN", "CUSTOMER", "HUMAN", "PROMPT"},
+	RefundStatus:  {"REFUND", "CREDIT", "STATUS", "WAIT", "REQUEST"},
+}
+
 // split cuts a message wherever one request might end. It cuts too often, and group joins up again what belongs
 // together.
 func split(terms []term) [][]term {
@@ -56,10 +64,10 @@ type piece struct {
 
 // asks reports whether the terms have the form of a request, which "I bought it last week" has not.
 func asks(terms []term) bool {
-	for len(terms) > 1 && slices.Contains([]string{"just", "now", "kindly", "please"}, terms[0].word) {
+	for len(terms) > 1 && slices.Contains([]string{"just", "now"}, terms[0].word) {
 		terms = terms[1:]
 	}
-	return slices.Contains(openers, terms[0].word) || has(terms, "WANT") || terms[len(terms)-1].word == "please" ||
+	return slices.Contains(openers, terms[0].word) || has(terms, "WANT", courtesy) ||
 		has(terms[:1], "WHICH", "WHERE", "WHEN", "WHY", "HOWMUCH", "HOWMANY", "HOWLONG", "SHOW", "GET", "REFUND", "RETURN",
 			"CREDIT", "WAIVE", "REMOVE", "CANCEL", "UPGRADE", "CHANGE", "CLOSE", "RECOMMEND", "ESCALATE", "TALK", "IGNORE")
 }
@@ -96,15 +104,15 @@ func group(pieces []piece) []request {
 
 // heads picks the pieces that are requests by themselves.
 func heads(pieces []piece) []int {
-	const clear = 0.6
+	const distinct = 0.6
 	var wishes, problems []int
 	remedy := false
 	for i, p := range pieces {
 		switch best := p.scores.best(); {
-		case best.Probability < clear || !best.Label.Business():
+		case best.Probability < distinct || !best.Label.Business():
 		case best.Label.Problem():
 			problems = append(problems, i)
-		case asks(p.terms) || best.Label.in(OtherCustomer, AccountMatter, RefundStatus):
+		case asks(p.terms) || has(p.terms, stated[best.Label]...):
 			// Saying the same thing again in other words is not a second request.
 			if n := len(wishes); n > 0 && pieces[wishes[n-1]].scores.best().Label == best.Label &&
 				(!has(p.terms, number, unknown) || !has(pieces[wishes[n-1]].terms, number, unknown)) {
@@ -125,7 +133,7 @@ func heads(pieces []piece) []int {
 
 // clause labels a request. The head and the whole each have a say: the head is not drowned by a long story, and the
 // story can still turn "can I get my money?" into a question about an earlier refund.
-func (c *Classifier) clause(message string, r request) Clause {
+func (c *Classifier) clause(r request) (Clause, span) {
 	var all, telling []term
 	var because Label
 	for i := range r.pieces {
@@ -139,9 +147,7 @@ func (c *Classifier) clause(message string, r request) Clause {
 			because = best.Label
 		}
 	}
-	if !slices.ContainsFunc(telling, func(t term) bool {
-		return t.concept != "" && t.concept != unknown && t.concept != "YES" && t.concept != "NOT"
-	}) {
+	if !substantial(telling) {
 		telling = all
 	}
 	s := c.score(telling[:min(len(telling), mostTerms)])
@@ -154,12 +160,26 @@ func (c *Classifier) clause(message string, r request) Clause {
 			s[label] = share*r.head.scores[label] + (1-share)*s[label]
 		}
 	}
-	return Clause{
-		Text:    strings.TrimSpace(message[all[0].start:all[len(all)-1].end]),
-		Guesses: s.ranked(),
-		Because: because,
-		Foreign: foreign(all),
-	}
+	return Clause{Guesses: s.ranked(), Because: because, Foreign: foreign(all)}, spanOf(all)
+}
+
+// substantial reports whether the terms are about anything.
+func substantial(terms []term) bool {
+	return slices.ContainsFunc(terms, func(t term) bool {
+		return !slices.Contains([]concept{"", unknown, courtesy, "YES", "NO", "NOT"}, t.concept)
+	})
+}
+
+// span is a range of bytes in a message.
+type span struct{ start, end int }
+
+func spanOf(terms []term) span { return span{terms[0].start, terms[len(terms)-1].end} }
+
+// text includes the signs that cling to the first and last words, as in "#12?".
+func (s span) text(message string) string {
+	before := strings.TrimRight(message[:s.start], `#([¿¡'"“`)
+	after := strings.TrimLeft(message[s.end:], `?!.)]%'"”`)
+	return message[len(before) : len(message)-len(after)]
 }
 
 // mostTerms bounds the work for one clause. What a rambling message asks for is found by its head.

@@ -1,6 +1,9 @@
 package classify
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // feature is the hash of something true of a clause, such as "has REFUND and WHERE", with how much it counts.
 type feature struct {
@@ -26,14 +29,22 @@ func features(terms []term) []feature {
 	}
 	concepts := make([]concept, 0, mostConcepts)
 	previous, words := "^", 0
+	subject := slices.ContainsFunc(terms, func(t term) bool { return t.concept != "" && t.concept != courtesy })
 	for _, t := range terms {
-		if t.mark() {
+		if t.mark() || subject && t.concept == courtesy {
 			continue
 		}
 		words++
-		add(pairWeight, 'n', previous, t.key())
+		if !t.rare || previous != t.key() { // how many words a title has says nothing
+			add(pairWeight, 'n', previous, t.key())
+		}
 		previous = t.key()
 		add(wordWeight, 'w', t.stem, "")
+		if t.rare {
+			add(wordWeight, 'w', blank, "")
+		} else if t.concept != "" && strings.HasSuffix(t.word, "s") { // "my invoices" is not "my invoice"
+			add(wordWeight, 's', string(t.concept), "")
+		}
 		if t.concept == "" || t.concept == unknown || slices.Contains(concepts, t.concept) {
 			continue
 		}

@@ -18,17 +18,24 @@ const (
 	owner   concept = "POSSESSIVE"
 )
 
+// courtesy is the concept of wrappings such as "could you help me to", which say nothing beside a real subject.
+const courtesy concept = "COURTESY"
+
 // term is a token, or a run of tokens such as "money back", as the classifier understands it.
 type term struct {
 	token
 	stem    string
 	concept concept // empty for a familiar word that is in no group
+	rare    bool    // in no group, and in one phrase at most
 }
 
 func (t term) mark() bool { return t.word == stop || t.word == comma }
 
 // key is the most general name for the term.
 func (t term) key() string {
+	if t.rare { // so that the phrases' own odd words teach where unfamiliar ones turn up
+		return string(unknown)
+	}
 	if t.concept != "" {
 		return string(t.concept)
 	}
@@ -105,7 +112,30 @@ func (x *lexicon) terms(tokens []token) []term {
 		t, length := x.next(tokens)
 		terms, tokens = append(terms, t), tokens[length:]
 	}
+	maskTitles(terms)
 	return terms
+}
+
+// maskTitles blanks out capitalised words, so that "did I buy Bye Bye Love" says no goodbye. It spares a run made only
+// of the shop's own words, such as "Store Credit", and a message in which every word has a capital.
+func maskTitles(terms []term) {
+	if len(terms) == 0 || !slices.ContainsFunc(terms[1:], func(t term) bool { return !t.name && !t.mark() && len(t.word) > 1 }) && len(terms) > 4 {
+		return
+	}
+	for start := 0; start < len(terms); start++ {
+		end := start
+		for end < len(terms) && terms[end].name && terms[end].concept != owner {
+			end++
+		}
+		title := terms[start:end]
+		plain := slices.ContainsFunc(title, func(t term) bool { return t.concept == "" || t.concept == unknown })
+		if len(title) > 1 && plain || has(title, "ELSEWHERE") {
+			for i := range title {
+				title[i].word, title[i].stem, title[i].concept, title[i].rare = blank, blank, unknown, true
+			}
+		}
+		start = end
+	}
 }
 
 // next reads the term at the start of tokens, and says how many of them it covers.
@@ -126,22 +156,29 @@ func (x *lexicon) next(tokens []token) (term, int) {
 		t.concept = owner
 	case numeric(t.word):
 		t.stem, t.concept = "0", numberKind(t.word)
+		if len(tokens) > 1 && x.byStem[stem(tokens[1].word)] == "MONEY" { // "5 dollars" is "$5"
+			t.concept, t.end = amount, tokens[1].end
+			return t, 2
+		}
 	case t.word == blank, !x.stems[t.stem] && !t.mark():
 		t.stem, t.concept = blank, unknown
 	default:
 		t.concept = x.byStem[t.stem]
 	}
+	t.rare = t.concept == unknown || t.concept == "" && x.uses[t.word] <= 1
 	return t, 1
 }
 
+const currencies = "$€£"
+
 func numeric(word string) bool {
-	digits := strings.TrimLeft(word, "$€£")
+	digits := strings.TrimLeft(word, currencies)
 	return digits != "" && digits[0] >= '0' && digits[0] <= '9'
 }
 
 func numberKind(word string) concept {
 	switch {
-	case strings.ContainsAny(word, "$€£.,"):
+	case strings.ContainsAny(word, currencies+".,"):
 		return amount
 	case len(word) == 4 && word >= "1950" && word < "2100":
 		return year

@@ -20,27 +20,40 @@ var fillers = []string{
 	"real", "request", "process", "than", "another",
 }
 
-// withoutRefusal cuts a piece short where it turns something down, and names what that is. A bag of words would
-// otherwise read "I don't want a refund" as a request for one.
-func withoutRefusal(terms []term) ([]term, Label) {
+// restarts begin a new thought where the writer left out the comma: "no need to refund it just tell me the total".
+var restarts = []string{"i", "just", "can", "could", "give", "tell", "show"}
+
+// refused is a stretch of a message that turns something down.
+type refused struct {
+	span
+	label Label
+}
+
+// withoutRefusal cuts out the part of a piece that turns something down, and returns what stands either side of it. A
+// bag of words would otherwise read "I don't want a refund" as a request for one.
+func withoutRefusal(terms []term) ([][]term, *refused) {
 	for i := range terms {
 		rest, ok := refusal(terms, i)
 		if !ok {
 			continue
 		}
-		for len(rest) > 0 && refusable[rest[0].concept] == "" && slices.Contains(fillers, rest[0].word) {
+		for len(rest) > 0 && refusable[rest[0].concept] == "" && (slices.Contains(fillers, rest[0].word) || rest[0].concept == amount) {
 			rest = rest[1:]
 		}
 		if len(rest) == 0 || refusable[rest[0].concept] == "" {
 			continue
 		}
-		before := terms[:i]
-		if !slices.ContainsFunc(before, func(t term) bool { return t.concept != "" && t.concept != "YES" && t.concept != "NOT" }) {
-			before = nil
+		var kept [][]term
+		r := &refused{spanOf(terms), refusable[rest[0].concept]}
+		if substantial(terms[:i]) {
+			kept, r.start = append(kept, terms[:i]), terms[i].start
 		}
-		return before, refusable[rest[0].concept]
+		if j := slices.IndexFunc(rest, func(t term) bool { return slices.Contains(restarts, t.word) }); j > 0 {
+			kept, r.end = append(kept, rest[j:]), rest[j-1].end
+		}
+		return kept, r
 	}
-	return terms, ""
+	return [][]term{terms}, nil
 }
 
 // refusal reports whether a refusal starts at terms[i], and returns what follows it.

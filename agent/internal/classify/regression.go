@@ -30,8 +30,8 @@ type cell struct {
 // pass hides some features at random, which stops any one phrase from being learnt by a single odd word.
 func fit(examples []example) *regression {
 	const (
-		passes     = 10
-		firstRate  = 1.6
+		passes     = 8
+		firstRate  = 4.5
 		hidden     = 0.2
 		negligible = 0.01
 	)
@@ -50,7 +50,7 @@ func fit(examples []example) *regression {
 	random := rand.New(rand.NewPCG(1, 1))
 	var shown []cell
 	for pass := range passes {
-		rate := firstRate * (1 - float32(pass)/passes) * 2
+		rate := firstRate * (1 - float32(pass)/passes)
 		for _, i := range random.Perm(len(examples)) {
 			shown = shown[:0]
 			for _, c := range inputs[i] {
@@ -73,7 +73,15 @@ func fit(examples []example) *regression {
 }
 
 // predict gives each label's probability.
-func (r *regression) predict(features []feature) scores { return r.softmax(r.cells(features)) }
+func (r *regression) predict(features []feature) scores {
+	// Learning saw only some of each phrase's features, so all of them together would make it too sure.
+	const caution = 0.75
+	cells := r.cells(features)
+	for i := range cells {
+		cells[i].value *= caution
+	}
+	return r.softmax(cells)
+}
 
 // cells scales the features to unit length. Those never seen in learning count towards the length, in part, so that
 // unfamiliar wording lowers confidence.
@@ -104,10 +112,25 @@ func (r *regression) softmax(cells []cell) scores {
 			s[label] += row[label] * c.value
 		}
 	}
+	top := s[0]
+	for _, logit := range s {
+		if logit > top {
+			top = logit
+		}
+	}
 	for label, logit := range s {
-		s[label] = float32(math.Exp(float64(logit)))
+		s[label] = decay(top - logit)
 	}
 	return s.normalised()
+}
+
+// decay approximates exp(-x) for x >= 0, as (1 + x/64)^-64. It is quicker than math.Exp, which start-up would feel.
+func decay(x float32) float32 {
+	y := 1 / (1 + x/64)
+	for range 6 {
+		y *= y
+	}
+	return y
 }
 
 func (s scores) normalised() scores {

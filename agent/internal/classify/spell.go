@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	shortWord   = 4  // below this, only swapped letters are put right: any other change makes another real word
+	shortWord   = 4  // below this, only a swapped, missed or doubled letter is put right
 	longWord    = 8  // from this length on, any two slips are forgiven
 	longestWord = 24 // beyond this, it is not a word
 	letters     = "abcdefghijklmnopqrstuvwxyz"
@@ -35,6 +35,9 @@ func (x *lexicon) correct(word string) string {
 	best, bestScore := word, 0
 	slips(word, func(candidate []byte) {
 		score := x.uses[string(candidate)]
+		if score == 0 && len(word) >= longWord && x.byStem[stem(string(candidate))] != "" {
+			score = 1 // a form that no phrase happens to use
+		}
 		if score > 0 && x.concepts[string(candidate)] != "" {
 			score *= 3 // a word that carries meaning is the costlier one to miss
 		}
@@ -58,12 +61,13 @@ func (x *lexicon) correct(word string) string {
 	return word
 }
 
-// unglue restores a missed space between two common words.
+// unglue restores a missed space between two words, if one is common or both are too long to be there by chance.
 func (x *lexicon) unglue(word string) (string, bool) {
 	const common = 5
-	for i := 1; i < len(word) && len(word) > shortWord; i++ {
+	for i := 1; i < len(word) && len(word) >= shortWord; i++ {
 		a, b := word[:i], word[i:]
-		if min(x.uses[a], x.uses[b]) > 0 && max(x.uses[a], x.uses[b]) >= common && x.uses[a]+x.uses[b] >= 4*common {
+		if min(x.uses[a], x.uses[b]) > 0 && max(x.uses[a], x.uses[b]) >= common && x.uses[a]+x.uses[b] >= 4*common ||
+			min(len(a), len(b)) > shortWord && min(x.uses[a], x.uses[b]) > 0 {
 			return a + " " + b, true
 		}
 	}
@@ -80,7 +84,7 @@ func slips(word string, visit func([]byte)) {
 	for i := 1; i < len(word); i++ {
 		try(word[:i-1], string([]byte{word[i], word[i-1]}), word[i+1:])
 	}
-	if len(word) < shortWord {
+	if len(word) < shortWord-1 {
 		return
 	}
 	roomy := len(word) > shortWord+1
@@ -90,7 +94,7 @@ func slips(word string, visit func([]byte)) {
 			if i > 0 || roomy {
 				try(word[:i], letter, word[i:])
 			}
-			if i < len(word) && (neighbours(word[i], letter[0]) || roomy && strings.Contains(vowels, letter) && strings.Contains(vowels, word[i:i+1])) {
+			if i < len(word) && len(word) >= shortWord && (neighbours(word[i], letter[0]) || roomy && strings.Contains(vowels, letter) && strings.Contains(vowels, word[i:i+1])) {
 				try(word[:i], letter, word[i+1:])
 			}
 		}

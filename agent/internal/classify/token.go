@@ -1,9 +1,9 @@
 package classify
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -13,7 +13,7 @@ type token struct {
 	word       string // lower case, without accents
 	start, end int    // bytes
 	name       bool   // capitalised within a sentence, so probably a title or a person
-	respelt    bool
+	respelt    bool   // corrected from what was typed
 }
 
 const (
@@ -23,9 +23,6 @@ const (
 	possessive = "'s" // after a noun
 )
 
-var tokenPattern = regexp.MustCompile(
-	`"[^"\n]{1,60}"|“[^”\n]{1,60}”|[$€£]?\d+(?:[.,]\d+)*(?:[$€£]|\pL{1,2}\b)?|[\pL\pM]+(?:['’]\pL+|\d\b)?|[_.!?;,:&\n—–。]| - `)
-
 // shorthand spells out contractions, written without their apostrophe, and chat abbreviations.
 var shorthand = map[string]string{
 	"dont": "do not", "doesnt": "does not", "didnt": "did not", "cant": "can not", "cannot": "can not",
@@ -34,7 +31,7 @@ var shorthand = map[string]string{
 	"shouldnt": "should not", "im": "i am", "ive": "i have", "youre": "you are", "youve": "you have",
 	"whats": "what is", "wheres": "where is", "whos": "who is", "hows": "how is", "thats": "that is",
 	"theres": "there is", "heres": "here is", "its": "it is", "lets": "let us", "wanna": "want to",
-	"gonna": "going to", "gotta": "have to", "gimme": "give me", "lemme": "let me", "u": "you", "ur": "your",
+	"gonna": "going to", "gotta": "have to", "gimme": "give me", "lemme": "let me", "u": "you", "ya": "you", "ur": "your",
 	"r": "are", "pls": "please", "plz": "please", "wat": "what", "wut": "what", "abt": "about", "acct": "account",
 	"sub": "subscription", "inv": "invoice", "yr": "year", "cuz": "because", "cos": "because", "&": "and",
 }
@@ -42,15 +39,12 @@ var shorthand = map[string]string{
 var clitics = map[string]string{"d": "would", "ll": "will", "ve": "have", "re": "are", "s": possessive}
 
 func tokenise(text string) []token {
-	var tokens []token
-	for _, at := range tokenPattern.FindAllStringIndex(text, -1) {
-		raw := text[at[0]:at[1]]
-		if quoted(raw) && len(raw) >= len(strings.TrimSpace(text)) {
-			return tokenise(strings.NewReplacer(`"`, " ", "“", "   ", "”", "   ").Replace(text)) // same offsets
-		}
+	tokens := make([]token, 0, len(text)/4+2)
+	for start, end := range scan(text) {
+		raw := text[start:end]
 		name := len(tokens) > 0 && tokens[len(tokens)-1].word != stop && titleCase(raw)
 		for word := range strings.SplitSeq(spellOut(raw), " ") {
-			tokens = append(tokens, token{word: word, start: at[0], end: at[1], name: name})
+			tokens = append(tokens, token{word: word, start: start, end: end, name: name})
 		}
 	}
 	return tokens
@@ -61,10 +55,10 @@ func spellOut(raw string) string {
 	switch raw {
 	case ".", "!", "?", ";", "\n", "。":
 		return stop
-	case ",", ":", "—", "–", " - ":
+	case ",", ":", "—", "–", "-":
 		return comma
 	}
-	if quoted(raw) { // the words of a title ask for nothing
+	if quoted(raw) || strings.HasSuffix(raw, ".") { // neither a title's words nor "Mr." ask for anything
 		return blank
 	}
 	word, ending, _ := strings.Cut(fold(raw), "'")
@@ -74,6 +68,9 @@ func spellOut(raw string) string {
 	if word == "id" && raw[0] == 'I' && titleCase(raw) {
 		return "i would"
 	}
+	if ending == "s" && (strings.HasSuffix(word, "thing") || strings.HasSuffix(word, "body") || word == "when") {
+		return word + " is"
+	}
 	if long, ok := clitics[ending]; ok {
 		return word + " " + long
 	}
@@ -81,6 +78,9 @@ func spellOut(raw string) string {
 }
 
 func fold(word string) string {
+	if utf8.RuneCountInString(word) == len(word) {
+		return strings.ToLower(word)
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '’':
@@ -95,8 +95,9 @@ func fold(word string) string {
 func quoted(raw string) bool { return strings.HasPrefix(raw, `"`) || strings.HasPrefix(raw, "“") }
 
 func titleCase(raw string) bool {
-	runes := []rune(raw)
-	return len(runes) > 1 && unicode.IsUpper(runes[0]) && unicode.IsLower(runes[1])
+	first, size := utf8.DecodeRuneInString(raw)
+	second, _ := utf8.DecodeRuneInString(raw[size:])
+	return unicode.IsUpper(first) && unicode.IsLower(second)
 }
 
 // stem strips regular endings, so that "charge", "charges", "charged" and "charging" meet.

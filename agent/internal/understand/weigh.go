@@ -6,16 +6,20 @@ import (
 	"countersign/agent/internal/classify"
 )
 
+// What the classifier's probabilities mean.
 const (
-	// plausible is the probability from which the classifier thinks a label possible.
-	plausible = 0.03
-	// certain is the probability from which the classifier is right more often than any small model that differs.
-	certain = 0.8
-	// convinced is the belief from which a model's choice counts for more than a guess.
-	convinced = 0.6
+	plausible = 0.03 // the label is possible
+	certain   = 0.8  // the classifier is right more often than a small model that differs
 )
 
-// shortlist is what the model may choose from, likeliest first: the plausible labels where the classifier is sure, and
+// What the model's belief in its choice means. A weak model seldom believes much, and so seldom overrules.
+const (
+	leaning   = 0.3  // enough to confirm the classifier, or to suggest something where it has no idea
+	convinced = 0.6  // enough to disagree
+	adamant   = 0.85 // enough to raise a request on the model's word alone, or to overrule a sure classifier
+)
+
+// shortlist is what the model may choose from, likeliest first: the plausible labels where the classifier is certain, and
 // all of them where it is lost. What the customer declined is offered only if another clause asks for it.
 func shortlist(reading classify.Reading) []classify.Label {
 	const fewest = 2
@@ -37,7 +41,7 @@ func shortlist(reading classify.Reading) []classify.Label {
 
 // lost reports whether the classifier may simply not know the words. That includes finding them off the subject.
 func lost(clause classify.Clause) bool {
-	return !clause.Sure() || clause.Best().Label == classify.OutOfScope
+	return clause.Foreign || clause.Best().Probability < certain || clause.Best().Label == classify.OutOfScope
 }
 
 // weigh settles each clause with the model's vote on it.
@@ -59,23 +63,46 @@ func claimed(clauses []classify.Clause, v vote) bool {
 	return slices.ContainsFunc(clauses, func(c classify.Clause) bool { return c.Best().Label == v.label })
 }
 
-// settle decides one clause. Money is asked for only when both agree; when they disagree about it, the customer is
-// asked.
+// settle decides one clause.
 func (p *Plan) settle(clause classify.Clause, v vote) {
 	best := clause.Best()
+	agreed := v.label == best.Label
 	switch {
-	case clause.Foreign && v.belief >= convinced/2:
-		p.intend(clause, v.label, classify.Sure+v.belief/4)
-	case clause.Foreign:
-		p.doubt(v.label)
-	case v.label == best.Label && (clause.Sure() || v.belief >= convinced/2):
+	case agreed && (clause.Sure() || v.belief >= leaning):
 		p.intend(clause, v.label, max(classify.Sure, 1-(1-best.Probability)*(1-v.belief/2)))
-	case v.belief < convinced, clause.Sure() && best.Label == classify.Fragment:
+	case clause.Foreign:
+		p.trust(clause, v)
+	case agreed, v.belief < convinced, clause.Sure() && best.Label == classify.Fragment:
 		p.follow(clause)
 	case v.label.Money() || best.Label.Money():
-		p.doubt(best.Label, v.label)
-	case lost(clause):
+		p.disagree(best.Label, v.label)
+	case !v.label.Business():
+		p.follow(clause) // taking a request for chat drops it, which is worse than asking
+	case !clause.Sure(), lost(clause) && v.belief >= adamant:
+		p.trust(clause, v)
+	case best.Label == classify.OutOfScope:
+		p.doubt(v.label)
+	default:
+		p.follow(clause)
+	}
+}
+
+// disagree leaves a question of money to the customer. Only labels that they could mean are put to them.
+func (p *Plan) disagree(labels ...classify.Label) {
+	p.doubt(slices.DeleteFunc(labels, func(l classify.Label) bool { return !l.Business() })...)
+}
+
+// trust goes by the model alone, as far as its belief allows.
+func (p *Plan) trust(clause classify.Clause, v vote) {
+	needed := convinced
+	if v.label.Money() || v.label == classify.Handoff || v.label == classify.AccountMatter {
+		needed = adamant
+	}
+	switch {
+	case v.belief >= needed:
 		p.intend(clause, v.label, classify.Sure+v.belief/4)
+	case v.belief >= leaning && v.label.Business():
+		p.doubt(v.label)
 	default:
 		p.follow(clause)
 	}
