@@ -13,7 +13,8 @@ func (r *reading) markExcluded() {
 		case i > 0 && r.adjoins(r.mentions[i-1], *m) && !ws.startsOver(r.mentions[i-1], *m):
 		case i > 0 && m.from == r.mentions[i-1].from:
 		default:
-			inherited = ws.ruledOut(m.from)
+			newClause := ws.is(ws.back(m.from-1, determiners), "but") && ws.follows(m.to, auxiliaries)
+			inherited = ws.ruledOut(m.from) && !newClause
 		}
 		m.excluded = inherited
 	}
@@ -93,7 +94,12 @@ func (ws words) ruledOut(i int) bool {
 // exception reports whether the word at i ends a phrase such as "except" or "all but".
 func (ws words) exception(i int) bool {
 	if ws.is(i, "but") {
-		return ws.is(i-1, "all everything") || ws.at(i).pause == noPause && ws.is(i-1, "it them "+lineNouns+" "+invoiceNouns+" thing") && ws[max(i-4, 0):i].has("all every whole")
+		// Between "all" and "but" there may be a thing, but no verb: "I like them all, but…" starts a new clause.
+		at := i - 1
+		for at > i-7 && (ws.at(at).used || ws.is(at, listGlue+" in it them thing else")) {
+			at--
+		}
+		return ws.is(at, "all everything every whole entire") && (ws[i].pause == noPause || ws.is(ws.back(at-1, determiners+" for"), askingVerbs))
 	}
 	return ws.is(i, "except excluding besides minus without bar") || ws.phrase(i-1, "apart from,aside from,other than") > 0
 }

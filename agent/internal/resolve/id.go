@@ -111,7 +111,7 @@ func (r *reading) bareID(m *mention, id string) bool {
 	case len(id) <= 2:
 		m.guess = len(ws) > 1
 		return ends && (placed && !m.unknown || len(ws) == 1 || ws.leads(m.from-1, askingVerbs))
-	case m.unknown && (!placed || !digits(id)):
+	case m.unknown && (!placed || !digits(id) || !ends && len(r.mentions) > 0):
 		r.guess = true
 		return false
 	}

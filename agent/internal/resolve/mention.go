@@ -58,6 +58,7 @@ func read(text string, c Context) *reading {
 	r.findIDs(false)
 	r.findNearNames(names)
 	r.findQuotes()
+	r.findStrangeTitles()
 	r.findKinds()
 	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
 	r.markExcluded()
@@ -110,6 +111,9 @@ func (r *reading) findSums() {
 			r.add(mention{from: s.from, to: s.to, basis: byGroup, lines: prices, count: r.countAt(s.from, !ws.follows(s.to, "ones"))})
 		case len(totals) > 0 || described:
 			r.add(mention{from: s.from, to: s.to, basis: byTotal, invoices: totals, guess: !described && s.Amount%100 == 0})
+			r.guess = r.guess || len(totals) == 0
+		default:
+			r.guess = true // perhaps only part of what is named is wanted
 		}
 	}
 }
@@ -157,6 +161,22 @@ func (r *reading) findQuotes() {
 	}
 }
 
+// findStrangeTitles notes what is written and placed like a title that the records lack: "refund Blue Lagoon".
+func (r *reading) findStrangeTitles() {
+	ws := r.ws
+	for from := 0; from < len(ws); from++ {
+		to := from
+		for w := ws.at(to); w.capital && !w.used && w.pause == noPause && w.raw != strings.ToUpper(w.raw); w = ws.at(to) {
+			to++
+		}
+		placed := ws.leads(from-1, "song track episode album called") || to > from+1 && ws.leads(ws.back(from-1, "for"), askingVerbs+" bought")
+		if placed && ws[from:to].rare() > 0 && !ws[from:to].has(lineNouns+" "+invoiceNouns) {
+			r.add(mention{from: from, to: to, basis: byTitle, unknown: true, guess: true})
+		}
+		from = max(from, to-1)
+	}
+}
+
 func isEpisode(l store.Line) bool {
 	genre := strings.ToLower(l.Genre)
 	return strings.Contains(strings.ToLower(l.Album), "season ") || is(genre, "drama comedy documentary") ||
@@ -184,7 +204,7 @@ func (r *reading) findKinds() {
 				continue
 			}
 			single := !strings.HasSuffix(w.text, "s") && !is(w.text, "music tv")
-			r.add(mention{from: i, to: i + 1, basis: byKind, lines: lines, count: r.countAt(i, single)})
+			r.add(mention{from: i, to: i + 1, basis: byKind, lines: lines, count: r.countAt(i, single), guess: w.text == "music"})
 		}
 	}
 }

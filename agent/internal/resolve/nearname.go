@@ -77,7 +77,7 @@ func (r *reading) align(n *name, i, j int) (nearName, bool) {
 	}
 	size, exact := to-from, ws[i].text == n.words[j].text
 	complete := size == len(n.words)
-	cued := ws[i].quote > 0 || ws.objectCue(from, to) || ws.namingCue(from, to) || ws.follows(to, "one") || len(ws) == size && r.Focus.Invoice != "" ||
+	cued := ws[i].quote > 0 || ws.objectCue(from, to) || ws.namingCue(from, to) || ws.follows(to, "one ones") || len(ws) == size && r.Focus.Invoice != "" ||
 		len(ws) <= size+2 && len(r.Offered) > 0
 	var ok bool
 	switch {

@@ -74,6 +74,9 @@ func (r *reading) match() Match {
 			return r.ask(r.merged(append(r.withoutInvoice([]thing{t}, nil).Picks, picks...)))
 		}
 	}
+	for i := 1; i < len(references) && len(wanted) == 0; i++ { // an invoice outside the list may be only history
+		r.guess = r.guess || !r.adjoins(references[i-1][len(references[i-1])-1], references[i][0])
+	}
 	if len(references) > 1 && r.ws.has("or") && len(r.merged(picks)) > 1 {
 		return r.ask(r.merged(picks))
 	}
@@ -192,7 +195,7 @@ func (r *reading) leftOver(match Match) bool {
 			strange && ws.leads(next, "and") && ws.at(next-1).used && w.capital,
 			strange && whole && ws.capitalised(i, i+1) && ws.follows(i+1, "from on in by "+auxiliaries):
 			return true
-		case whole && ws.is(i, "part partial partially half some"):
+		case whole && (ws.is(i, "part partial partially half some") || digits(w.text) && ws.follows(i+1, "of from")):
 			return true
 		case ws.exception(i) && !ws.is(i, "without") && !slices.ContainsFunc(r.mentions, func(m mention) bool { return m.from > i && m.from <= i+5 }):
 			return true

@@ -90,7 +90,7 @@ func (r *reading) implied() Match {
 		return r.ask(every)
 	case !known && len(r.Invoices) == 1 && (named || ws.has(invoiceNouns)):
 		match, r.guess = r.settle(every), true
-	case !known, ws.hasPhrase("not that,not this,wrong one,wrong invoice,another,different"):
+	case !known, ws.hasPhrase("not that,not this,wrong one,wrong invoice,another,different,something else"):
 		return Match{}
 	case ws.hasPhrase("the rest,the others,everything else,remaining,remainder") && focus.Lines != nil:
 		rest := without(r.spots(Pick{Invoice: focus.Invoice}), r.spots(focus))
@@ -102,6 +102,7 @@ func (r *reading) implied() Match {
 		r.guess = r.guess || focus.Lines != nil && !r.saysWhole()
 	case ws.has("it that this them those these same"):
 		match = r.settle([]Pick{focus})
+		r.guess = r.guess || ws.hasPhrase("is it,this is,that is,it is") && !ws.hasPhrase("refund it,refund this,refund that")
 	}
 	match.Implied = match.Outcome != Nothing
 	return match
