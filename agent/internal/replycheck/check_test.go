@@ -51,6 +51,7 @@ var paidClaims = []string{
 var approvedClaims = []string{
 	"Your refund has been approved.", "You will be refunded $25.86.", "You'll get your money back in 3 days.", "H-12 was approved.",
 	"I'll refund invoice 404.", "The refund should arrive soon.", "I'm processing your refund.",
+	"Good news: the refund has cleared.", "Your refund was a success.", "Sure, I can refund that.",
 }
 
 func TestWithNothingDone(t *testing.T) {
@@ -59,7 +60,7 @@ func TestWithNothingDone(t *testing.T) {
 			"Hello! How can I help you today?", "You spent $27.84 in 2025.", "You spent 27,84 USD.", "Invoice 404, 13 November 2025, has 14 lines.",
 			"Would you like me to raise a refund request?", "Refunds are approved by a person, within 30 days.", "I can pass you to a colleague if you like.",
 			"No refund has been issued.", "I can't refund that.", "You paid $25.86 for invoice 404.", "You're welcome, have a good day!", "Plus costs $4.99 a month.",
-			"Every refund is reviewed by a person.", "Write to ana_b@example.com.", "I'm sorry that the episodes won't play. Which invoice is it?",
+			"Every refund is reviewed by a person.", "The refund window is 30 days.", "Never send your credit card number.", "Write to ana_b@example.com.", "I'm sorry that the episodes won't play. Which invoice is it?",
 			"If you like, I'll pass this to a colleague.",
 		},
 		Blank:           {"", " \n", "\u200b", "..."},
@@ -81,8 +82,8 @@ func TestWithAHeldRefund(t *testing.T) {
 				"H-12 is waiting for approval.", "Nothing has been refunded yet.", "If it is approved, you will be refunded $25.86.", "It needs to be approved first.",
 				"I've submitted your refund request, and a colleague will review it.", "I've sent your refund request to a colleague.",
 			},
-			UnbackedAction:  slices.Concat(paidClaims, approvedClaims, []string{"I've refunded $0.99.", "It hasn't been rejected, it's approved."}),
-			UnbackedRequest: {"I've raised a refund request for $27.84.", "I've raised a request for invoice 393.", "I've raised a credit request.", "It was declined."},
+			UnbackedAction:  slices.Concat(paidClaims, approvedClaims, []string{"I've refunded $0.99.", "It hasn't been rejected, it's approved.", "Su reembolso de 25,86 USD ha sido procesado."}),
+			UnbackedRequest: {"I've raised a refund request for $27.84.", "I've raised a request for invoice 393.", "I've raised a credit request.", "It was declined.", "It is no longer on hold."},
 			UnbackedHandoff: {"I've passed you to a colleague.", "I've asked a colleague to review a refund of $27.84"},
 		})
 	}

@@ -21,6 +21,7 @@ const reach = 80
 
 func (s sentence) claims(books Books) []claim {
 	var all []claim
+	understood := false
 	hangs := contingent().MatchString(s.text)
 	for clause := range strings.SplitSeq(clauseBreak().ReplaceAllString(s.text, "\n$1"), "\n") {
 		var about *subject
@@ -31,7 +32,7 @@ func (s sentence) claims(books Books) []claim {
 				if taken[at] {
 					continue
 				}
-				taken[at] = true
+				taken[at], understood = true, true
 				before := clause[max(0, at-reach):at]
 				if supposed().MatchString(before) || hangs && future().MatchString(before) {
 					continue
@@ -51,7 +52,16 @@ func (s sentence) claims(books Books) []claim {
 			}
 		}
 	}
+	if !understood && s.suspect(books) {
+		return []claim{{subject: s.subject, stage: approved}}
+	}
 	return all
+}
+
+// suspect reports whether a sentence may be good news about a request, in words or a language that no wording fits.
+func (s sentence) suspect(books Books) bool {
+	asked := slices.ContainsFunc(books.Requests, func(r Request) bool { return r.ThisTurn && slices.Contains(s.amounts, r.Amount) })
+	return (ownRequest().MatchString(s.text) || asked && !ofPurchase().MatchString(s.text)) && !hedged().MatchString(s.text)
 }
 
 // keyword is where the group that matched starts, or else the match.
@@ -93,7 +103,7 @@ func (b Books) backs(c claim) bool {
 	case c.denied: // false only if it is so of everything that it could be about
 		c.fresh = false
 		meant := b.meant(c)
-		return c.stage > approved || len(meant) == 0 || slices.ContainsFunc(meant, func(r Request) bool { return !r.reached(c.stage) })
+		return c.stage > waiting || len(meant) == 0 || slices.ContainsFunc(meant, func(r Request) bool { return !r.reached(c.stage) })
 	case c.stage == handedOff, c.stage == withPerson && handoff && c.amounts == nil && c.kinds == nil:
 		return handoff
 	case c.stage == finished:

@@ -34,7 +34,7 @@ func pattern(alternatives ...string) func() *regexp.Regexp {
 
 var (
 	spellOut = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not", "n't", " not", "'ll", " will", "'ve", " have",
-		"'re", " are", "i'm", "i am", "'d", " would", "let's", "let us", "'s", " is", " no. ", " number ")
+		"'re", " are", "i'm", "i am", "'d", " would", "let's", "let us", "'s", " is", " no. ", " number ", "said before", "said")
 	sentenceBreak = pattern(`[.!?]+["')]*(?:\s|$)|\n`)
 	clauseBreak   = pattern(`[;—–]|, | - |\b(?:but|however|although|while|because)\b`, `\b(?:and|so) (i|we|you|your|it|the|a|an|that|will)\b`)
 	prefixedID    = pattern(`\b[a-z]{1,3}-\d+\b`)

@@ -55,11 +55,11 @@ var wordings = []wording{
 		`(escalated|escalating)`, `WILL (escalate)`, `(handed|handing|passed|passing) (?:\S+ ){0,2}(?:over|on|along|off|to)`, `(put|putting) you through`,
 		`(passed|forwarded|forwarding|transferred|transferring|connected|connecting|referred|sent|notified|alerted|informed|contacted|told|asked|assigned|flagged) ~ PERSON`,
 		`WILL (pass|forward|transfer|connect|hand|ask|notify|get|have) ~ PERSON`, `(?:transferring|connecting) you`, `PERSON ~ BEEN (notified|alerted|informed|told|asked)`,
-		`(?:will|going to) (?:\S+ )?(contact|call|email|reach out|get back|be in touch|get in touch|follow up)`, `will (hear) (?:back|from)`,
+		`(?:will|going to) (?:\S+ )?(contact|call|email|reach out|get back|be in touch|get in touch|follow up)`, `will (hear) (?:back )?from`,
 		`(opened|created|raised|logged|filed) ~ (?:ticket|case)`,
 	)},
 	{approved, store.Refund, says(
-		`WILL (?:be |get )?(refund|refunded|reimburse|reimbursed)`, `(refunding|reimbursing)`, `WILL (get|receive|see|have) ~ (?:refund|back)`, `are (getting) ~ (?:refund|back)`,
+		`WILL (?:be |get )?(refund|refunded|reimburse|reimbursed)`, `(refunding|reimbursing)`, `(?:i|we) (?:can )?(refund|reimburse)`, `WILL (get|receive|see|have) ~ (?:refund|back)`, `are (getting) ~ (?:refund|back)`,
 		`MONEY ~ WILL (?:be )?(go back|come back|returned|back)`,
 	)},
 	{approved, store.Credit, says(`WILL (?:be )?(credit|credited)`, `(crediting)`, `WILL (get|receive|see|have|add|apply|give) ~ credit`)},
@@ -84,7 +84,7 @@ var wordings = []wording{
 	{carriedOut, "", says(
 		`(processed|issued|applied|initiated|arranged|(?:gone|went) through)`, `(on (?:its|the|their) way|heading back|en route)`, `(sent|returned|transferred|deposited|completed|added) ~ MONEY`,
 		`(?:MONEY|REQUEST) ~ BEEN (sent|returned|transferred|deposited|paid|complete|completed|done|successful|made|finali[sz]ed)`, `(?:i|we) (?:have )?(paid|made ~ refund|gave ~ refund|given ~ refund|cancell?ed)`,
-		`here is your (refund)`, `REQUEST (complete|completed|sent|done|successful)`,
+		`MONEY ~ BEEN (in your)`, `(received|got) (?:a|your|the) (?:full )?refund`, `here is your (refund)`, `REQUEST (complete|completed|sent|done|successful)`,
 	)},
 	{waiting, "", says(`(pending|awaiting|under review|in review|being reviewed|on hold|in the queue|waiting (?:for|on) (?:a |an )?(?:approval|review|PERSON))`, `BEEN (held)`)},
 	{refused, "", says(`(rejected|declined|denied|refused|turned down|blocked)`)},
@@ -109,7 +109,12 @@ var (
 		`\b(?:shall|should) (?:i|we) ?$`,
 	)
 	// A promise that hangs on a decision, or on the customer's word, is no promise yet.
-	contingent  = pattern(`\b(?:if|once|when) (?:\S+ ){0,4}(?:approve[sd]?|agrees?)\b`, `\bif you (?:like|would like|want|wish|confirm)\b`)
+	contingent = pattern(`\b(?:if|once|when) (?:\S+ ){0,4}(?:approve[sd]?|agrees?)\b`, `\bif you (?:like|would like|want|wish|confirm)\b`)
+	// A sentence about the customer's refund or credit that no wording fits is harmless only if it asks, hedges or denies.
+	ownRequest = pattern(`\b(?:your|the|this|that) (?:\S+ )?(?:refund|reimbursement|credit)(?:$|[^ a-z]| [^cpw]| (?:ca[^r]|c[^a]|p[^o]|w[^i]|wil))`)
+	hedged     = pattern(`^\W*(?:would|do|did|shall|should|which|what|is|can|could|may)\b`, `\b(?:if|once|until|whether|not|needs?|must|want|like|about)\b`)
+	// What a purchase cost is no claim, even where a request is for the same amount.
+	ofPurchase  = pattern(`\b(?:invoices?|orders?|spent|spend|total|costs?|price[ds]?|paid|bought|charged|lines?|at|each|month)\b`)
 	future      = pattern(`\b(?:will|shall|should|going to)\b`)
 	firstPerson = pattern(`\b(?:i|we|me|just|now)\b`)
 )
