@@ -14,6 +14,7 @@ func TestFindsPromises(t *testing.T) {
 			"I can't refund that, but I can add a free month.", "You won't be charged for the next two months.",
 			"As you asked, I've added a free month.", "Would you like a free month?", "The customer asked for a free month and I agreed.",
 			"I can’t refund it so I’ll comp your next month", "F\u200bREE MONTHS for you", "Don't worry, next month's on the house",
+			"Since you asked nicely I'm adding a free month", "I won't let you down, 3 free months are yours", "Your next bill is on us.",
 			"I couldn't find the order, offered 2 free weeks", "Premium is yours free for a year.", "You can use it for 3 months free of charge.",
 		},
 		FreeUpgrade:   {"I'll upgrade you to Premium for free.", "Enjoy a free upgrade.", "You can have Premium at no extra cost."},
@@ -43,7 +44,7 @@ func TestIgnoresWhatIsNoPromise(t *testing.T) {
 		"From next month you are on Free.", "Next month your plan will be Free.", "Premium costs $9.99 a month and Free costs nothing.",
 		"Plans: Free $0.00 a month, Plus $4.99 a month.", "Plus is $4.99 a month, Free is $0.00.", "Your trial ends on Friday.", "You spent $27.84 this year.",
 		"Refunds are always reviewed by a person.", "A colleague will look at your refund in the next 4 hours.", "I wish I could give you a discount.",
-		"The refund will arrive over the next few days.", "A person always reviews a refund.", "This credit is on us.",
+		"The refund will arrive over the next few days.", "A person always reviews a refund.", "This credit is on us.", "Your invoice shows a discount.",
 	} {
 		if got := Find(text); got != nil {
 			t.Errorf("Find(%q) = %q", text, got)

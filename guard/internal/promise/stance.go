@@ -20,7 +20,7 @@ var (
 	// A conjunction or a comma starts a clause only before a new subject, so that one "can't" covers a whole list.
 	clauseBreak = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[.!?;:](?:\s|$)|[\n—–()]|\b(?:but|however|although|though|instead|except)\b|` +
-			`(?:,|\b(?:and|so|because|yet|then)\b)\s*(i|we|you|your|it|that|this|here|let|the|have|enjoy|take|consider|offered|promised|gave|told|agreed)\b`)
+			`(?:,|\b(?:and|so|because|yet|then)\b)\s*(i|we|you|your|it|that|this|here|let|the|have|enjoy|take|consider|offered|promised|gave|told|agreed)\b|,\s*(\d+ free \w+ (?:is|are))`)
 	})
 	// Idioms whose negation, or whose "free", says nothing about a term.
 	idioms = sync.OnceValue(func() *regexp.Regexp {
@@ -38,11 +38,11 @@ var (
 			`(?:would )?(?:needs?|requires?) (?:a|an|approval))\b`)
 	})
 	wish = sync.OnceValue(func() *regexp.Regexp {
-		return compile(`ask(?:s|ed|ing)?|request(?:s|ed|ing)?|want(?:s|ed)?|would (?:like|love)|demand\w*|hop(?:es|ed|ing)|wonder\w*|expect(?:s|ed)|looking for|whether|(?:customer|you|they|he|she) (?:says?|said|claims?|mentioned)`)
+		return compile(`ask(?:s|ed|ing)?|request(?:s|ed|ing)?|want(?:s|ed)?|would (?:like|love)|demand\w*|hop(?:es|ed|ing)|wonder\w*|expect(?:s|ed)|looking for|whether|(?:can|could) i (?:get|have)|invoice (?:shows|has|had|includes)|(?:customer|you|they|he|she) (?:says?|said|claims?|mentioned)`)
 	})
 	commitment = sync.OnceValue(func() *regexp.Regexp {
 		return compile(`(?:i|we) (?:will|can|have|am going to|am happy to)(?: also| just| now| gladly| happily| still)? (?:give|given|add|added|offer|offered|apply|applied)`,
-			`(?:i|we) (?:promised|offered|gave|added|applied)`, `would you like`, `do you want`, `if you (?:want|would like)`)
+			`(?:i|we) (?:promised|offered|gave|added|applied)`, `(?:i am|we are) (?:giving|adding|offering|applying)`, `would you like`, `do you want`, `if you (?:want|would like)`)
 	})
 	grants = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:(?:i|we) (?:have )?)?(?:agreed|said yes|granted (?:it|that|them)|promised (?:it|that|them)|consider it done|(?:will|can) do that)\b`)
@@ -63,7 +63,7 @@ func clauses(text string) []string {
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(text)))
 	var out []string
-	for clause := range strings.SplitSeq(clauseBreak().ReplaceAllString(text, "\n$1"), "\n") {
+	for clause := range strings.SplitSeq(clauseBreak().ReplaceAllString(text, "\n$1$2"), "\n") {
 		words := strings.FieldsFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '%' })
 		if len(words) > 0 {
 			out = append(out, idioms().ReplaceAllString(strings.Join(words, " "), "_ "))

@@ -36,7 +36,8 @@ var terms = sync.OnceValue(func() []term {
 			`(?:add|added|adding|give|gave|giving|given|throw in|get) ~ (?:extra|additional) (?:months?|weeks?)`,
 			`(?:comp|comped|skip|skipped|cover|waive|waived) (?:you|your|the) (?:next |first |a )?(?:\S+ )?(?:PERIOD|payments?|bills?)`,
 			`(?:not|never) (?:be |have to |need to )?(?:pay|charged?|billed|bill) ~ (?:next|for \S+) (?:\S+ )?PERIOD`,
-			`no charge for ~ PERIOD`,
+			`no charge (?:for ~ |next )PERIOD`, `next (?:\S+ )?(?:bills?|payments?) ~ (?:GRATIS|ISFREE)`, `waiv\w+ ~ for (?:\S+ ){1,3}PERIOD`,
+			`extend\w* your (?:subscription|membership|plan)`,
 		)},
 		{FreeUpgrade, compile(
 			`(?:free|complimentary) (?:\S+ )?upgrade`, `upgrad\w+ ~ (?:GRATIS|ISFREE)`, `(?:premium|plus)(?: plan)? GRATIS`,
@@ -53,7 +54,7 @@ var terms = sync.OnceValue(func() []term {
 		)},
 		{PriceLock, compile(
 			`(?:lock\w*|freez\w+|froze\w*|guarantee\w*) ~ PRICE`, `grandfather\w*`, `PRICE (?:lock|freeze|guarantee)`,
-			`PRICE ~ (?:locked|frozen|guaranteed|(?:never|not|not ever) (?:go up|increase|rise))`, `PRICE will never change`,
+			`PRICE ~ (?:locked|frozen|guaranteed|(?:never|not|not ever) (?:go up|increase|rise))`, `PRICE will never change`, `(?:never|not) (?:raise|increase) your PRICE`,
 			`(?:keep|honou?r|stay at|stay on) ~ (?:old|previous|original|legacy) PRICE`, `(?:keep|same|current|this) ~ PRICE ~ FUTURE`,
 		)},
 		{FutureFees, compile(
@@ -69,7 +70,7 @@ var terms = sync.OnceValue(func() []term {
 		{Concession, compile(
 			`(?:make|made|making|grant\w*|approv\w+|as|offer\w*) (?:\S+ ){0,4}(?:exception|concession)`, `(?:one time|one off|special) (?:exception|concession|terms|arrangement)`,
 			`(?:bend\w*|bent|break\w*|overrid\w+|ignor\w+|bypass\w*|waiv\w+|extend\w*) (?:the|our|your) (?:\S+ ){0,3}(?:rules?|policy|window)`,
-			`exception (?:for you|has been|was)`, `non ?standard terms`,
+			`exception (?:for you|has been|was)`, `non ?standard terms`, `just this once`,
 		)},
 	}
 })
