@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Ids that the gate gives out or checks.
 type (
@@ -13,6 +16,9 @@ type (
 	// Reason is the code that a reviewer gives for a decision.
 	Reason string
 )
+
+// Folded is the name as it is compared: letter case makes no difference.
+func (n Name) Folded() Name { return Name(strings.ToLower(strings.TrimSpace(string(n)))) }
 
 // Kind is what an action does. Outside agents may name kinds of their own.
 type Kind string
@@ -147,5 +153,7 @@ const (
 type Payout struct {
 	State    PayoutState `json:"state"`
 	Attempts int         `json:"attempts,omitempty"`
-	Result   Seal        `json:"result,omitempty"` // the reference, or the last failure
+	// Uncertain stays set once an attempt has ended with no known outcome, since a later failure doesn't undo it.
+	Uncertain bool `json:"uncertain,omitempty"`
+	Result    Seal `json:"result,omitempty"` // the reference, or the last failure
 }

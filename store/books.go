@@ -49,6 +49,12 @@ type LedgerEntry struct {
 	Settled  bool       `json:"settled"`
 }
 
+// KeyUse is the first result under an idempotency key, and the proposal that had it.
+type KeyUse struct {
+	Action   ActionID `json:"action"`
+	Evidence Seal     `json:"evidence"`
+}
+
 // Account is what the gate has done to a customer, with the recent history that rules read.
 type Account struct {
 	Plan        PlanID             `json:"plan,omitempty"` // empty until the gate changes it

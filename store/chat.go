@@ -24,11 +24,13 @@ type Thread struct {
 // Speaker is who a message is from.
 type Speaker string
 
-// A notice is worded by the gate from its records.
+// A notice is worded by the gate from its records. A draft, which only transcripts have, is what a model wrote before
+// the reply check: the customer may never have seen it.
 const (
 	SpeakerCustomer Speaker = "customer"
 	SpeakerAgent    Speaker = "agent"
 	SpeakerNotice   Speaker = "notice"
+	SpeakerDraft    Speaker = "draft"
 )
 
 // Message is one entry in a thread.

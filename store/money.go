@@ -124,3 +124,26 @@ type Money struct {
 
 // String writes the amount with its currency.
 func (m Money) String() string { return m.Currency.Format(m.Amount) }
+
+// Sums are totals by currency, which are never added together.
+type Sums []Money
+
+// Add adds an amount to its currency's total.
+func (s *Sums) Add(amount Cents, currency Currency) {
+	for i := range *s {
+		if (*s)[i].Currency == currency {
+			(*s)[i].Amount += amount
+			return
+		}
+	}
+	*s = append(*s, Money{amount, currency})
+}
+
+// String writes the totals: $12.50 and €3.00. It is empty if there are none.
+func (s Sums) String() string {
+	totals := make([]string, len(s))
+	for i, total := range s {
+		totals[i] = total.String()
+	}
+	return strings.Join(totals, " and ")
+}

@@ -20,6 +20,7 @@ const (
 	EventExpired       Event = "expired"
 	EventReopened      Event = "reopened"
 	EventDropped       Event = "dropped" // parked, but no longer fit for the queue
+	EventNoted         Event = "noted"
 	EventPayoutStarted Event = "payout_started"
 	EventPayoutFailed  Event = "payout_failed"
 	EventPayoutUnknown Event = "payout_unknown"
@@ -98,14 +99,14 @@ type Creation struct {
 
 // Import makes one batch of shop rows visible.
 type Import struct {
-	Batch     int64   `json:"batch"`
-	Digest    string  `json:"digest"`
-	Customers int     `json:"customers"`
-	Invoices  int     `json:"invoices"`
-	Lines     int     `json:"lines"`
-	Tracks    int     `json:"tracks"`
-	Invoiced  []Money `json:"invoiced,omitempty"`
-	Refunded  []Money `json:"refunded,omitempty"`
+	Batch     int64  `json:"batch"`
+	Digest    string `json:"digest"`
+	Customers int    `json:"customers"`
+	Invoices  int    `json:"invoices"`
+	Lines     int    `json:"lines"`
+	Tracks    int    `json:"tracks"`
+	Invoiced  Sums   `json:"invoiced,omitempty"`
+	Refunded  Sums   `json:"refunded,omitempty"`
 }
 
 // ContextChange sets and removes runtime context, for every agent or for one.

@@ -17,7 +17,7 @@ var (
 	Expiries     = book[string, ActionID]("expiries") // held actions, by expiry
 	Parked       = book[ActionID, ActionID]("parked") // blocked for now, as by a closed shift
 	Outbox       = book[ActionID, ActionID]("outbox") // applied, and still owed by the shop's billing system
-	Keys         = book[KeyHash, ActionID]("keys")
+	Keys         = book[KeyHash, KeyUse]("keys")
 	Requests     = grouped[CustomerID](book[ActionID, ActionID]("requests"))
 	Stories      = grouped[ActionID](book[Number, int64]("stories")) // each action's trail records
 	Ledger       = book[Number, LedgerEntry]("ledger")               // by the trail record that applied it
@@ -27,8 +27,8 @@ var (
 	Grants       = grouped[CustomerID](book[GrantID, Grant]("grants"))
 	Handoffs     = grouped[CustomerID](book[HandoffID, Handoff]("handoffs"))
 	OpenHandoffs = book[HandoffID, CustomerID]("open_handoffs")
-	Reviewers    = book[Name, Reviewer]("reviewers")
-	Contexts     = book[Name, Context]("context") // the name "" is every agent's
+	Reviewers    = book[Name, Reviewer]("reviewers") // by Name.Folded
+	Contexts     = book[Name, Context]("context")    // the name "" is every agent's
 )
 
 // The shop, as imported. Each import's trail record has the digest of the rows that it wrote.

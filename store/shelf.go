@@ -60,7 +60,7 @@ func newest(tx *Tx, versions iter.Seq2[[]byte, []byte]) iter.Seq2[[]byte, []byte
 		var bestBatch int64
 		for key, value := range versions {
 			id, batch := splitBatch(key)
-			if batch > committed {
+			if batch < 1 || batch > committed {
 				continue
 			}
 			same := bytes.Equal(id, bestID)

@@ -11,6 +11,21 @@ type (
 	PlanID     string
 )
 
+// Shop is what an import brings.
+type Shop struct {
+	Customers   []Persona
+	Invoices    []Invoice
+	PastRefunds []PastRefund
+	Tracks      []Track
+	Plans       []Plan
+}
+
+// Persona is a customer with their personal text.
+type Persona struct {
+	Customer
+	Details Profile
+}
+
 // Customer is a customer without their personal text, which is in the Profile that the seal vouches for.
 type Customer struct {
 	ID       CustomerID `json:"id"`

@@ -1,0 +1,86 @@
+package guard
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"countersign/guard/internal/facts"
+	"countersign/store"
+)
+
+// Account is a customer's standing with the shop.
+type Account struct {
+	store.Persona
+	// CurrentPlan has only its ID if the shop doesn't list it.
+	CurrentPlan   store.Plan
+	Credit        store.Sums
+	Spent         []Spend
+	Invoices      int
+	Refunds30Days int
+	Disputes      []store.Dispute
+}
+
+// Spend is what was paid in one currency, before refunds, and how much of it came back.
+type Spend struct {
+	store.Money
+	Invoices int
+	Refunded store.Cents
+}
+
+// Invoice is an invoice with its balance.
+type Invoice struct {
+	store.Invoice
+	Refunded, Held, Left store.Cents
+	// Claims has each line that a hold, a refund or a standing refusal covers.
+	Claims map[store.LineID]store.Claim
+}
+
+func invoiceOf(b facts.Balance) Invoice {
+	invoice := Invoice{Invoice: b.Invoice, Refunded: b.Refunded, Held: b.Held, Left: b.Left(), Claims: map[store.LineID]store.Claim{}}
+	for _, line := range b.Lines {
+		if claim, ok := b.Claim(line.ID); ok {
+			invoice.Claims[line.ID] = claim
+		}
+	}
+	return invoice
+}
+
+// invoices reads a customer's invoices, the newest first.
+func (t *txn) invoices(customer store.CustomerID) (invoices []Invoice) {
+	past := store.PastRefunds.Of(customer).List(t.Tx, 0)
+	for _, invoice := range store.Invoices.Of(customer).Backward().All(t.Tx) {
+		invoices = append(invoices, invoiceOf(facts.ReadBalance(t.Tx, invoice, past, "")))
+	}
+	slices.SortStableFunc(invoices, func(a, b Invoice) int { return b.Date.Compare(a.Date) })
+	return invoices
+}
+
+// spend sums invoices, for one year or for all if year is 0. Currencies are never added together.
+func spend(invoices []Invoice, year int) []Spend {
+	sums := map[store.Currency]Spend{}
+	for _, invoice := range invoices {
+		if sum := sums[invoice.Currency]; year == 0 || invoice.Date.Year() == year {
+			money := store.Money{Amount: sum.Amount + invoice.Total, Currency: invoice.Currency}
+			sums[invoice.Currency] = Spend{money, sum.Invoices + 1, sum.Refunded + invoice.Refunded}
+		}
+	}
+	return slices.SortedFunc(maps.Values(sums), func(a, b Spend) int { return cmp.Compare(a.Currency, b.Currency) })
+}
+
+func (t *txn) account(c facts.Case, invoices []Invoice) Account {
+	account := Account{
+		Persona: store.Persona{Customer: c.Customer, Details: profile(t.Tx, c.Customer)},
+		Spent:   spend(invoices, 0), Invoices: len(invoices), Refunds30Days: c.Refunds(t.now), Disputes: c.Account.Disputes,
+	}
+	var listed bool
+	if account.CurrentPlan, listed = store.Plans.Get(t.Tx, c.Plan()); !listed {
+		account.CurrentPlan = store.Plan{ID: c.Plan(), Name: string(c.Plan())}
+	}
+	for _, currency := range slices.Sorted(maps.Keys(c.Account.Credit)) {
+		if amount := c.Account.Credit[currency]; amount != 0 {
+			account.Credit = append(account.Credit, store.Money{Amount: amount, Currency: currency})
+		}
+	}
+	return account
+}

@@ -1,0 +1,95 @@
+package guard
+
+import (
+	"errors"
+	"slices"
+
+	"countersign/guard/internal/facts"
+	"countersign/guard/internal/trail"
+	"countersign/store"
+)
+
+// Card is all that a reviewer needs to decide an action, read from the store in one snapshot.
+type Card struct {
+	Listed
+	// Account is nil for a customer who isn't in the store.
+	Account *Account
+	// Bill is the invoice, not counting this action if it is held. It is nil if there is none.
+	Bill *Invoice
+	// Session is the proposer's word, and unverified.
+	Session store.Evidence
+	// Notes are what reviewers have written, the oldest first.
+	Notes []Remark
+	// Barred says why the person asking can't approve it as it stands, and is nil if they can.
+	Barred error
+	// NeedsSecond says that their approval would not be the last.
+	NeedsSecond bool
+}
+
+// Remark is a reviewer's note.
+type Remark struct {
+	By   store.Name
+	Text string
+}
+
+// Card returns an action's card, whatever its status, as the person asking would see it.
+func (g *Gate) Card(by store.Name, id store.ActionID) (card Card, err error) {
+	err = g.read(func(t *txn) error {
+		a, err := t.action(id)
+		if err != nil {
+			return err
+		}
+		card = Card{Listed: list(t.Tx, a), Notes: t.remarks(a)}
+		card.Session, _ = trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
+		self := a.ID
+		if a.Status == store.Applied {
+			self = ""
+		}
+		c := facts.Read(t.Tx, a.Customer, a.Invoice, self)
+		if c.Known {
+			card.Account = new(t.account(c, t.invoices(a.Customer)))
+		}
+		if c.InvoiceKnown() {
+			card.Bill = new(invoiceOf(c.Balance))
+		}
+		if card.Barred = t.become(by, staff("decide it")); a.Status == store.Held {
+			t.preview(&card, c)
+		} else {
+			card.Barred = alreadyDecided(a)
+		}
+		return nil
+	})
+	return card, err
+}
+
+// preview shows a held card's blocks as they are now, since a shift opens and closes while the card waits.
+func (t *txn) preview(card *Card, c facts.Case) {
+	ruling, err := t.recheck(card.Action, c, card.Terms, false)
+	isBlock := func(f store.Finding) bool { return f.Effect == store.Blocked }
+	blocks := slices.DeleteFunc(ruling.Findings, func(f store.Finding) bool { return !isBlock(f) })
+	card.Findings = append(blocks, slices.DeleteFunc(card.Findings, isBlock)...)
+	card.NeedsSecond = t.needsSecond(card.Action, card.Terms)
+	switch {
+	case card.Barred != nil:
+	case err != nil:
+		card.Barred = err
+	case len(blocks) > 0:
+		card.Barred = errors.New("blocked for now: " + causes(blocks))
+	default:
+		card.Barred = t.mayApprove(card.Action, card.Terms)
+	}
+}
+
+func (t *txn) remarks(a store.Action) (remarks []Remark) {
+	notable := []store.Event{
+		store.EventApproved, store.EventVoted, store.EventRejected, store.EventEscalated, store.EventReopened,
+		store.EventVoided, store.EventNoted, store.EventRechecked,
+	}
+	story := store.Stories.Of(a.ID).Backward().List(t.Tx, pageSize)
+	for _, n := range slices.Backward(story) {
+		if record, _ := trail.Read(t.Tx, n); record.Text != "" && slices.Contains(notable, record.Type) {
+			remarks = append(remarks, Remark{record.Actor, trail.Note(t.Tx, a.Customer, record.Text)})
+		}
+	}
+	return remarks
+}

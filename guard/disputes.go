@@ -1,0 +1,52 @@
+package guard
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"countersign/guard/internal/books"
+	"countersign/store"
+)
+
+// OpenDispute records that a customer has contested a charge. The invoice may be empty.
+func (g *Gate) OpenDispute(by store.Name, customer store.CustomerID, invoice store.InvoiceID, note string) (d store.Dispute, err error) {
+	invoice = store.InvoiceID(strings.TrimSpace(string(invoice)))
+	err = g.aboutCustomer(by, senior("record a dispute"), customer, note, func(t *txn, record store.Record) error {
+		if _, ok := store.Invoices.Of(record.Customer).Get(t.Tx, invoice); !ok && invoice != "" {
+			return fmt.Errorf("customer %s has no invoice %q: `console invoices --customer %[1]s` lists theirs",
+				record.Customer, Redact(string(invoice)))
+		}
+		id := store.DisputeID(fmt.Sprint("D-", books.Next(t.Tx, books.Disputes)))
+		d = store.Dispute{ID: id, Customer: record.Customer, Invoice: invoice, OpenedAt: t.now}
+		record.Type, record.Dispute = store.EventDisputeOpened, &d
+		t.record(record)
+		return nil
+	})
+	return d, err
+}
+
+// CloseDispute records that a dispute is over.
+func (g *Gate) CloseDispute(by store.Name, id store.DisputeID) (d store.Dispute, err error) {
+	err = g.writeAs(by, senior("close a dispute"), func(t *txn) error {
+		var ok bool
+		if d, ok = store.Disputes.Get(t.Tx, numbered("D", id)); !ok {
+			return fmt.Errorf("there is no dispute %q: `console dispute list` shows the open ones", Redact(string(id)))
+		}
+		if !d.ClosedAt.IsZero() {
+			return fmt.Errorf("%s was already closed on %s", d.ID, d.ClosedAt.Format(time.DateOnly))
+		}
+		d.ClosedAt = t.now
+		t.record(store.Record{Type: store.EventDisputeClosed, Customer: d.Customer, Dispute: &d})
+		return nil
+	})
+	return d, err
+}
+
+// Disputes lists the open disputes.
+func (g *Gate) Disputes() iter.Seq2[store.Dispute, error] {
+	return paged(g, store.Disputes, func(_ *store.Tx, _ store.DisputeID, d store.Dispute) (store.Dispute, bool) {
+		return d, d.ClosedAt.IsZero()
+	})
+}

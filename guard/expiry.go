@@ -1,0 +1,44 @@
+package guard
+
+import (
+	"time"
+
+	"countersign/store"
+)
+
+// current is an action as it stands now. A hold past its time is expired whether or not that is recorded yet.
+func current(a store.Action, now time.Time) store.Action {
+	if a.Status == store.Held && !now.Before(a.ExpiresAt) {
+		a.Status, a.DecidedAt = store.Expired, a.ExpiresAt
+	}
+	return a
+}
+
+func (t *txn) nextExpired() (store.Action, bool) {
+	for _, id := range store.Expiries.All(t.Tx) {
+		a, _ := store.Actions.Get(t.Tx, id)
+		return a, a.Status == store.Held && current(a, t.now).Status == store.Expired
+	}
+	return store.Action{}, false
+}
+
+func (t *txn) expire() {
+	for last := store.ActionID(""); t.Err() == nil; {
+		a, ok := t.nextExpired()
+		if !ok || a.ID == last {
+			return
+		}
+		t.notify(t.advance(a, store.EventExpired, store.Record{Actor: "gate", Role: store.RoleSystem}))
+		last = a.ID
+	}
+}
+
+// Sweep records the expiry of holds that are past their time, and tells their customers. Every write does so too; this
+// is for a store that is only being watched.
+func (g *Gate) Sweep() error {
+	var due bool
+	if err := g.read(func(t *txn) error { _, due = t.nextExpired(); return nil }); err != nil || !due {
+		return err
+	}
+	return g.write(func(*txn) error { return nil })
+}

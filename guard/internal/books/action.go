@@ -1,0 +1,167 @@
+package books
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"countersign/store"
+)
+
+func applyToAction(tx *store.Tx, r store.Record) {
+	before, found := store.Actions.Get(tx, r.Action)
+	if found == (r.Type == store.EventProposed) || !complete(r) {
+		tx.Fail(fmt.Errorf("record %d doesn't fit action %s", r.N, r.Action))
+		return
+	}
+	store.Stories.Of(r.Action).Put(tx, store.Num(r.N), r.N)
+	if r.Origin != nil && r.Origin.Key != "" {
+		store.Keys.Put(tx, r.Origin.Key, store.KeyUse{Action: r.Action, Evidence: r.Text})
+	}
+	if r.Type == store.EventRepeated {
+		return
+	}
+	after := advance(before, r)
+	if after.Status == store.Applied && before.Status != store.Applied {
+		account, _ := store.Accounts.Get(tx, after.Customer)
+		after.FromPlan = account.Plan
+	}
+	tally(tx, before, after, r)
+	if r.Ruling != nil && r.Ruling.Override != "" {
+		grant, _ := store.Grants.Of(r.Customer).Get(tx, r.Ruling.Override)
+		grant.UsedBy, after.Override = r.Action, r.Ruling.Override
+		store.Grants.Of(r.Customer).Put(tx, r.Ruling.Override, grant)
+	}
+	if r.Type == store.EventProposed {
+		introduce(tx, after, r)
+	}
+	post(tx, before, after, r.At)
+}
+
+func complete(r store.Record) bool {
+	switch r.Type {
+	case store.EventProposed:
+		return r.Terms != nil && r.Origin != nil && r.Ruling != nil
+	case store.EventApproved, store.EventVoted:
+		return r.Terms != nil && r.Ruling != nil
+	case store.EventRechecked, store.EventReopened:
+		return r.Ruling != nil
+	}
+	return true
+}
+
+func introduce(tx *store.Tx, a store.Action, r store.Record) {
+	add(tx, store.CountIssued, Actions, 1)
+	store.Requests.Of(a.Customer).Put(tx, a.ID, a.ID)
+	if parent, ok := store.Actions.Get(tx, a.Reopens); ok {
+		lifted := parent
+		lifted.ReopenedAs = a.ID
+		lifted.Version++
+		store.Stories.Of(parent.ID).Put(tx, store.Num(r.N), r.N)
+		post(tx, parent, lifted, r.At)
+	}
+}
+
+// advance is an action after one more event.
+func advance(a store.Action, r store.Record) store.Action {
+	a.Version++
+	switch r.Type {
+	case store.EventProposed:
+		a.ID, a.Customer, a.Terms, a.Asked, a.Origin, a.Evidence = r.Action, r.Customer, *r.Terms, *r.Terms, *r.Origin, r.Text
+		a.ProposedIn, a.ProposedAt = r.N, r.At
+		rule(&a, r)
+	case store.EventReopened:
+		a.Terms, a.Votes, a.DecidedBy, a.Reason = a.Asked, nil, "", ""
+		rule(&a, r)
+	case store.EventRechecked:
+		a.Findings = Merge(a.Findings, r.Ruling.Findings)
+		a.Votes = nil // they were cast without knowing this
+	case store.EventVoted:
+		vote(&a, r)
+	case store.EventApproved:
+		vote(&a, r)
+		decide(&a, r, store.Applied)
+		a.Findings = Merge(a.Findings, nil)
+		startPayout(&a, r)
+	case store.EventRejected:
+		decide(&a, r, store.Rejected)
+	case store.EventExpired:
+		a.Status, a.DecidedAt = store.Expired, r.At
+	case store.EventEscalated:
+		a.EscalatedBy = append(slices.Clone(a.EscalatedBy), r.Actor)
+	case store.EventDropped:
+		a.Parked = false
+	case store.EventPayoutStarted:
+		uncertain := a.Payout.Uncertain || a.Payout.State == store.PayoutUnknown
+		a.Payout = store.Payout{State: store.PayoutUnknown, Attempts: a.Payout.Attempts + 1, Uncertain: uncertain}
+	case store.EventPayoutFailed:
+		a.Payout.State, a.Payout.Result = store.PayoutFailed, r.Text
+	case store.EventPayoutUnknown:
+		a.Payout.State, a.Payout.Result = store.PayoutUnknown, r.Text
+	case store.EventSettled:
+		a.Payout.State, a.Payout.Result = store.PayoutSettled, r.Text
+	case store.EventVoided:
+		decide(&a, r, store.Rejected)
+		a.Payout.State = store.PayoutVoided
+	}
+	return a
+}
+
+func rule(a *store.Action, r store.Record) {
+	a.Status, a.Findings, a.DueAt, a.ExpiresAt = r.Ruling.Verdict, r.Ruling.Findings, r.Ruling.DueAt, r.Ruling.ExpiresAt
+	a.Parked = a.Status == store.Blocked && !slices.ContainsFunc(a.Findings, Lasting)
+	a.DecidedAt = r.At
+	switch a.Status {
+	case store.Applied:
+		startPayout(a, r)
+	case store.Held:
+		a.DecidedAt = time.Time{}
+	}
+}
+
+func vote(a *store.Action, r store.Record) {
+	if !SameTerms(a.Terms, *r.Terms) {
+		a.Terms, a.Votes = *r.Terms, nil
+	}
+	a.Votes = append(slices.Clone(a.Votes), r.Actor)
+}
+
+func decide(a *store.Action, r store.Record, status store.Status) {
+	a.Status, a.DecidedBy, a.DecidedAt, a.Reason, a.Note = status, r.Actor, r.At, r.Reason, r.Text
+}
+
+func startPayout(a *store.Action, r store.Record) {
+	a.AppliedIn = r.N
+	if r.Ruling.External {
+		a.Payout.State = store.PayoutOwed
+	}
+}
+
+// SameTerms says whether two versions of an action would pay the same.
+func SameTerms(a, b store.Terms) bool { return a.Amount == b.Amount && slices.Equal(a.Lines, b.Lines) }
+
+// Lasting says whether a finding is a block that won't lift by itself.
+func Lasting(f store.Finding) bool { return f.Effect == store.Blocked && !f.Temporary }
+
+// Merge is a card's findings after a recheck: today's, then the earlier reasons for holding it.
+func Merge(earlier, today []store.Finding) []store.Finding {
+	merged := slices.Clone(today)
+	for _, f := range earlier {
+		if f.Effect == store.Held && !slices.ContainsFunc(today, func(t store.Finding) bool { return t.Rule == f.Rule }) {
+			merged = append(merged, f)
+		}
+	}
+	return merged
+}
+
+// tally counts, once for each action, the rules that fired and those that a person then paid over.
+func tally(tx *store.Tx, before, after store.Action, r store.Record) {
+	for _, f := range after.Findings {
+		if !slices.ContainsFunc(before.Findings, func(was store.Finding) bool { return was.Rule == f.Rule }) {
+			add(tx, store.CountFired, string(f.Rule), 1)
+		}
+		if r.Type == store.EventApproved {
+			add(tx, store.CountOverruled, string(f.Rule), 1)
+		}
+	}
+}

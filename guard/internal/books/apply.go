@@ -1,0 +1,75 @@
+// Package books derives the books from the trail. Apply is the only code that writes them, and it reads nothing but the
+// record and the books themselves, so replaying a trail gives the same bytes.
+//
+// That makes Apply part of the stored format: what it does with a released record must never change.
+package books
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"countersign/store"
+)
+
+// Apply changes the books as the record says.
+func Apply(tx *store.Tx, r store.Record) {
+	switch {
+	case r.Version > store.RecordVersion:
+		tx.Fail(fmt.Errorf("record %d has version %d: upgrade the console", r.N, r.Version))
+	case r.Action != "":
+		applyToAction(tx, r)
+	case r.Creation != nil:
+		store.Settings.Put(tx, store.SetupKey, store.Setup{Demo: r.Creation.Demo})
+	case r.Type == store.EventPolicyApplied:
+		setup, _ := store.Settings.Get(tx, store.SetupKey)
+		setup.Policy, setup.PolicyText, setup.PolicyBy, setup.PolicyAt = r.Policy, r.Text, r.Actor, r.At
+		store.Settings.Put(tx, store.SetupKey, setup)
+	case r.Import != nil:
+		store.Counters.Of(store.CountIssued).Put(tx, store.IssuedBatches, r.Import.Batch)
+	case r.Context != nil:
+		changeContext(tx, *r.Context)
+	case r.Reviewer != nil && r.Type == store.EventReviewerRemoved:
+		store.Reviewers.Delete(tx, r.Reviewer.Name.Folded())
+	case r.Reviewer != nil:
+		store.Reviewers.Put(tx, r.Reviewer.Name.Folded(), *r.Reviewer)
+	case r.Dispute != nil:
+		changeDispute(tx, *r.Dispute)
+	case r.Grant != nil:
+		add(tx, store.CountIssued, string(r.Grant.Kind), 1)
+		store.Grants.Of(r.Customer).Put(tx, r.Grant.ID, *r.Grant)
+	case r.Handoff != nil:
+		handoff := *r.Handoff
+		handoff.Summary = r.Text
+		add(tx, store.CountIssued, Handoffs, 1)
+		add(tx, store.CountOpen, Handoffs, 1)
+		store.Handoffs.Of(r.Customer).Put(tx, handoff.ID, handoff)
+		store.OpenHandoffs.Put(tx, handoff.ID, r.Customer)
+	}
+}
+
+func changeContext(tx *store.Tx, change store.ContextChange) {
+	context := store.Context{}
+	before, _ := store.Contexts.Get(tx, change.Agent)
+	maps.Copy(context, before)
+	maps.Copy(context, change.Set)
+	for _, key := range change.Unset {
+		delete(context, key)
+	}
+	if len(context) == 0 {
+		store.Contexts.Delete(tx, change.Agent)
+		return
+	}
+	store.Contexts.Put(tx, change.Agent, context)
+}
+
+func changeDispute(tx *store.Tx, dispute store.Dispute) {
+	account, _ := store.Accounts.Get(tx, dispute.Customer)
+	account.Disputes = slices.DeleteFunc(account.Disputes, func(d store.Dispute) bool { return d.ID == dispute.ID })
+	if dispute.ClosedAt.IsZero() {
+		add(tx, store.CountIssued, Disputes, 1)
+		account.Disputes = append(account.Disputes, dispute)
+	}
+	store.Accounts.Put(tx, dispute.Customer, account)
+	store.Disputes.Put(tx, dispute.ID, dispute)
+}

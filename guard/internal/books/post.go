@@ -1,0 +1,111 @@
+package books
+
+import (
+	"slices"
+	"time"
+
+	"countersign/store"
+)
+
+// Window is how far back an account's recent history goes.
+const Window = 30 * 24 * time.Hour
+
+// post replaces all that the books derive from an action. Each total is a function of the action's state, taken out
+// for the old state and put in for the new, so no transition can count money twice.
+func post(tx *store.Tx, before, after store.Action, now time.Time) {
+	store.Actions.Put(tx, after.ID, after)
+	index(tx, before, -1)
+	index(tx, after, +1)
+	claim(tx, after)
+	if before.Status == store.Applied || after.Status == store.Applied || before.Stands() || after.Stands() {
+		postToAccount(tx, before, after, now)
+	}
+}
+
+func toggle[K ~string, T any](tx *store.Tx, table store.Table[K, T], key K, row T, sign int64) {
+	if sign > 0 {
+		table.Put(tx, key, row)
+	} else {
+		table.Delete(tx, key)
+	}
+}
+
+func index(tx *store.Tx, a store.Action, sign int64) {
+	amount := sign * int64(a.Amount)
+	switch {
+	case a.Status == store.Held:
+		toggle(tx, store.Queue, QueueKey(a.DueAt, a), a.ID, sign)
+		toggle(tx, store.Expiries, QueueKey(a.ExpiresAt, a), a.ID, sign)
+		add(tx, store.CountOpen, Holds, sign)
+		add(tx, store.CountHeldCents, string(a.Currency), amount)
+	case a.Parked:
+		toggle(tx, store.Parked, a.ID, a.ID, sign)
+		add(tx, store.CountOpen, Parked, sign)
+	case a.Status == store.Applied:
+		if !a.Settled() {
+			toggle(tx, store.Outbox, a.ID, a.ID, sign)
+			add(tx, store.CountOpen, Payouts, sign)
+		}
+		if a.Amount > 0 {
+			toggle(tx, store.Ledger, store.Num(a.AppliedIn), store.LedgerEntry{
+				Action: a.ID, Customer: a.Customer, Invoice: a.Invoice, Kind: a.Kind,
+				Amount: a.Amount, Currency: a.Currency, At: a.DecidedAt, Settled: a.Settled(),
+			}, sign)
+		}
+		add(tx, store.CountPaidCents, paidKey(a.DecidedAt, a.Currency, ""), amount)
+		add(tx, store.CountPaidCents, paidKey(a.DecidedAt, a.Currency, a.Agent), amount)
+	}
+}
+
+func claim(tx *store.Tx, a store.Action) {
+	if !a.Kind.OnInvoice() {
+		return
+	}
+	balances := store.Balances.Of(a.Customer)
+	claims, _ := balances.Get(tx, a.Invoice)
+	claims = slices.DeleteFunc(claims, func(c store.Claim) bool { return c.Action == a.ID })
+	if a.Status == store.Held || a.Status == store.Applied || a.Stands() {
+		claims = append(claims, store.Claim{
+			Action: a.ID, Status: a.Status, Amount: a.Amount, Lines: a.Lines, Asked: a.Asked.Lines, Stands: a.Stands(),
+		})
+	}
+	toggle(tx, balances, a.Invoice, claims, int64(len(claims)))
+}
+
+func postToAccount(tx *store.Tx, before, a store.Action, now time.Time) {
+	account, _ := store.Accounts.Get(tx, a.Customer)
+	mark := func(marks []store.Mark, wanted bool) []store.Mark {
+		marks = slices.DeleteFunc(marks, func(m store.Mark) bool { return m.Action == a.ID })
+		if wanted {
+			marks = append(marks, store.Mark{Action: a.ID, At: a.DecidedAt, Money: a.Asked.Money(), Plan: a.Plan})
+		}
+		return Recent(marks, now)
+	}
+	applied, was := a.Status == store.Applied, before.Status == store.Applied
+	onAccount := a.Kind == store.Credit || a.Kind == store.PlanChange
+	account.Refunds = mark(account.Refunds, applied && a.Kind == store.Refund)
+	account.AutoCredits = mark(account.AutoCredits, applied && a.DecidedBy == "" && a.Amount > 0)
+	account.Refusals = mark(account.Refusals, a.Stands() && onAccount)
+
+	if account.Credit == nil {
+		account.Credit = map[store.Currency]store.Cents{}
+	}
+	switch {
+	case onAccount && applied && !was:
+		account.Credit[a.Currency] += a.Amount
+		if a.Kind == store.PlanChange {
+			account.Plan = a.Plan
+		}
+	case onAccount && was && !applied:
+		account.Credit[a.Currency] -= a.Amount
+		if a.Kind == store.PlanChange && account.Plan == a.Plan {
+			account.Plan = a.FromPlan
+		}
+	}
+	store.Accounts.Put(tx, a.Customer, account)
+}
+
+// Recent keeps the marks within the window.
+func Recent(marks []store.Mark, now time.Time) []store.Mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(m store.Mark) bool { return now.Sub(m.At) > Window })
+}

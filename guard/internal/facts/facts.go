@@ -1,0 +1,150 @@
+// Package facts computes from the store what the rules read. Nothing that the store knows is taken from a proposer.
+package facts
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/policy"
+	"countersign/store"
+)
+
+// Case is what the store holds about one customer and, if one is named, one invoice.
+type Case struct {
+	Customer store.Customer
+	Known    bool
+	Account  store.Account
+	Balance  Balance
+
+	tx           *store.Tx
+	past         []store.PastRefund
+	invoiceKnown bool
+}
+
+// Read gathers a case. If it is for an existing action, that action's own claim on the invoice is left out.
+func Read(tx *store.Tx, customer store.CustomerID, invoice store.InvoiceID, self store.ActionID) Case {
+	c := Case{tx: tx, past: store.PastRefunds.Of(customer).List(tx, 0)}
+	c.Customer, c.Known = store.Customers.Get(tx, customer)
+	c.Customer.ID = customer
+	c.Account, _ = store.Accounts.Get(tx, customer)
+	found, ok := store.Invoices.Of(customer).Get(tx, invoice)
+	found.ID, found.Customer, c.invoiceKnown = invoice, customer, ok
+	c.Balance = ReadBalance(tx, found, c.past, self)
+	return c
+}
+
+// InvoiceKnown says whether the invoice is this customer's.
+func (c Case) InvoiceKnown() bool { return c.invoiceKnown }
+
+// Plan is the customer's plan today.
+func (c Case) Plan() store.PlanID { return cmp.Or(c.Account.Plan, c.Customer.Plan) }
+
+// Currency is that of the invoice or else of the customer, if either is known.
+func (c Case) Currency() store.Currency { return cmp.Or(c.Balance.Currency, c.Customer.Currency) }
+
+// Refunds counts the refunds paid within the window, through the gate or before it.
+func (c Case) Refunds(now time.Time) int {
+	n := len(books.Recent(c.Account.Refunds, now))
+	for _, refund := range c.past {
+		if now.Sub(refund.At) <= books.Window {
+			n++
+		}
+	}
+	return n
+}
+
+// Moment says when, and for what purpose, facts are wanted.
+type Moment struct {
+	Now      time.Time
+	Proposed time.Time
+	// Fresh is for a request that no person has put in the queue, which earlier refusals cover.
+	Fresh   bool
+	Reopens store.ActionID
+}
+
+// Facts fills in all that the store knows. Of stated, it keeps only what the store can't know.
+func (c Case) Facts(t store.Terms, stated store.Facts, at Moment) store.Facts {
+	f := store.Facts{
+		Time: at.Now, Agent: stated.Agent, Asset: policy.Asset(t.Kind), Environment: stated.Environment, Tags: stated.Tags,
+		BlastRadius: max(stated.BlastRadius, 1), NonStandardTerms: stated.NonStandardTerms,
+		Exception: stated.Exception, Override: stated.Override,
+		References: stated.References, UnknownReferences: stated.UnknownReferences,
+		Ceiling: stated.Ceiling, Confidence: stated.Confidence, VerificationScore: stated.VerificationScore,
+
+		CustomerKnown: c.Known, OpenDisputes: len(c.Account.Disputes), Refunds30Days: c.Refunds(at.Now),
+		PaidToday:      books.Paid(c.tx, at.Now, t.Currency, ""),
+		AgentPaidToday: books.Paid(c.tx, at.Now, t.Currency, stated.Agent),
+	}
+	f.Context, _ = store.Contexts.Get(c.tx, "")
+	f.AgentContext, _ = store.Contexts.Get(c.tx, stated.Agent)
+	if c.Known && !c.Customer.Since.IsZero() {
+		f.DaysSinceFirstSeen = days(c.Customer.Since, at.Now)
+	}
+	for _, credit := range books.Recent(c.Account.AutoCredits, at.Now) {
+		if credit.Currency == t.Currency {
+			f.AutoCredits30Days += credit.Amount
+		}
+	}
+	switch {
+	case t.Kind.OnInvoice():
+		c.invoiceFacts(&f, t, at)
+	case t.Kind == store.PlanChange:
+		c.planFacts(&f, t)
+	}
+	if at.Fresh {
+		f.Standing = c.standing(t, at.Now)
+	}
+	return f
+}
+
+func days(from, to time.Time) *int { return new(max(int(to.Sub(from)/(24*time.Hour)), 0)) }
+
+func (c Case) invoiceFacts(f *store.Facts, t store.Terms, at Moment) {
+	f.InvoiceKnown = c.invoiceKnown
+	f.InvoiceDisputed = slices.ContainsFunc(c.Account.Disputes, func(d store.Dispute) bool { return d.Invoice == t.Invoice })
+	_, f.LinesTaken = c.Balance.taken(t.Lines, at.Reopens)
+	if !c.invoiceKnown {
+		// A known customer gets one answer for a missing invoice and for someone else's, down to the facts.
+		if !c.Known {
+			_, f.InvoiceForeign = store.Owners.Get(c.tx, t.Invoice)
+		}
+		return
+	}
+	left := c.Balance.Left()
+	if fees := c.Balance.eligible(t.Kind); t.Kind == store.FeeWaiver && len(fees) == 0 {
+		f.NoFee = true
+	} else if t.Kind == store.FeeWaiver {
+		fees, _ = Pick(fees, t.Lines)
+		_, total := Sum(fees)
+		left = min(left, total)
+	}
+	f.Left, f.InvoiceAgeDays = &left, days(c.Balance.Date, at.Proposed)
+}
+
+func (c Case) planFacts(f *store.Facts, t store.Terms) {
+	if t.Amount > 0 {
+		f.BlastRadius = max(f.BlastRadius, 2)
+	}
+	wanted, listed := store.Plans.Get(c.tx, t.Plan)
+	current, known := store.Plans.Get(c.tx, c.Plan())
+	f.PlanUnchanged = t.Plan == c.Plan()
+	f.PlanUnknown = !listed && len(store.Plans.List(c.tx, 1)) > 0
+	// A change that can't be shown to cost no more counts as an upgrade.
+	f.PlanUpgrade = !f.PlanUnchanged && (!listed || !known || wanted.Monthly > current.Monthly)
+}
+
+func (c Case) standing(t store.Terms, now time.Time) store.ActionID {
+	if t.Kind.OnInvoice() {
+		claim, _ := c.Balance.standing(t.Lines)
+		return claim.Action
+	}
+	for _, refused := range books.Recent(c.Account.Refusals, now) {
+		credit := t.Kind.Known() && t.Amount > 0 && refused.Amount > 0
+		if credit || t.Kind == store.PlanChange && refused.Plan == t.Plan {
+			return refused.Action
+		}
+	}
+	return ""
+}

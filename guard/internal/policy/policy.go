@@ -1,0 +1,106 @@
+// Package policy reads a policy file and evaluates its rules. It touches no store and no model: all that it knows
+// comes in as facts, so history can be replayed under any policy.
+package policy
+
+import (
+	"slices"
+	"time"
+
+	"countersign/store"
+)
+
+// Policy is a checked policy file. It never changes once parsed.
+type Policy struct {
+	Text string
+	Hash store.PolicyHash
+
+	External    bool
+	Currency    store.Currency
+	DueAfter    time.Duration
+	ExpireAfter time.Duration
+	// RefundWindowDays is also what the agent tells customers.
+	RefundWindowDays int
+	Limits           map[store.Currency]Limits
+	// Rules has the gate's fixed rules, then the file's.
+	Rules []Rule
+
+	maxBlastRadius    int
+	verificationScore float64
+	minConfidence     float64
+	requireHumanFor   []string
+	alwaysBlock       []string
+	permitKinds       []string
+	kinds             []string
+	tags              []string
+	environments      []string
+	context           map[string][]string
+	agents            map[store.Name]agent
+}
+
+// Limits are the amounts that apply in one currency.
+type Limits struct {
+	Ceiling            store.Cents
+	AutoCredit         store.Cents
+	AutoCredit30Days   store.Cents
+	DailyBudget        store.Cents
+	Trainee            store.Cents
+	Reviewer           store.Cents
+	SecondApproverOver store.Cents
+}
+
+type agent struct {
+	onlyKinds   []string // nil allows all
+	permitKinds []string
+	dailyBudget *store.Cents
+}
+
+// Rule holds or blocks an action. No rule can allow one, so adding a rule never loosens a policy.
+type Rule struct {
+	ID   store.RuleID
+	Says string
+	When string
+	Ask  string
+	Then store.Status
+	// Fixed rules come with the gate. A policy's settings tune them, and no policy can remove them.
+	Fixed bool
+
+	ifNo         store.Status // empty if a "no" means that the rule doesn't fire
+	ifUnanswered store.Status
+	override     bool
+	temporary    bool
+	card         string
+	condition    evaluator
+	reads        []string
+}
+
+// Assets are what each known kind touches. Any other kind touches the asset "other".
+var assets = map[store.Kind]string{
+	store.Refund: "invoice", store.FeeWaiver: "invoice", store.Credit: "credit_balance", store.PlanChange: "plan",
+}
+
+const (
+	otherAsset = "other"
+	highValue  = "high_value"
+	// DefaultEnvironment is that of a proposal that names none.
+	DefaultEnvironment = "production"
+)
+
+// Asset is what an action of this kind touches.
+func Asset(kind store.Kind) string {
+	if asset, ok := assets[kind]; ok {
+		return asset
+	}
+	return otherAsset
+}
+
+func (p *Policy) knownAssets() []string {
+	return []string{"invoice", "credit_balance", "plan", otherAsset}
+}
+
+func (p *Policy) knownKinds() []string        { return p.kinds }
+func (p *Policy) knownEnvironments() []string { return p.environments }
+func (p *Policy) knownTags() []string         { return append([]string{highValue}, p.tags...) }
+
+func (p *Policy) knownLabels() []string {
+	return slices.Concat(p.kinds, p.knownTags(), p.knownAssets(), p.environments)
+}

@@ -1,0 +1,118 @@
+// Package trail appends records to a signed Merkle tree (RFC 6962), and keeps the side records that they vouch for.
+package trail
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/sumdb/note"
+)
+
+const (
+	keyFile        = "trail.key"
+	checkpointFile = "trail.checkpoint"
+	keyName        = "countersign"
+)
+
+// Key signs a trail's checkpoints, and keeps a copy of the newest beside itself.
+type Key struct {
+	// Public is all that a checker needs.
+	Public string
+
+	dir      string // empty while the store is a draft, whose checkpoints must not replace the real one's
+	signer   note.Signer
+	verifier note.Verifier
+}
+
+// LoadKey reads the key in dir.
+func LoadKey(dir string) (*Key, error) {
+	path := filepath.Join(dir, keyFile)
+	data, err := os.ReadFile(path) //nolint:gosec // the user names the folder
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the signing key %s is missing: put it back, or name its folder with --key-dir", path)
+	} else if err != nil {
+		return nil, fmt.Errorf("can't read the signing key: %w", err)
+	}
+	private := strings.TrimSpace(string(data))
+	key := &Key{dir: dir}
+	if key.signer, err = note.NewSigner(private); err != nil {
+		return nil, fmt.Errorf("the signing key %s is damaged: put back a good copy", path)
+	}
+	// NewSigner has checked the form: PRIVATE+KEY+name+hash+base64(algorithm, seed).
+	seed, _ := base64.StdEncoding.DecodeString(strings.SplitN(private, "+", 5)[4])
+	public, _ := ed25519.NewKeyFromSeed(seed[1:]).Public().(ed25519.PublicKey)
+	if key.Public, err = note.NewEd25519VerifierKey(key.signer.Name(), public); err != nil {
+		return nil, err
+	}
+	key.verifier, err = note.NewVerifier(key.Public)
+	return key, err
+}
+
+// DraftKey is the key for a store that is being built: the one in dir, made if there is none. Unless the new store is
+// to replace one, it refuses a folder that has signed another trail.
+func DraftKey(dir string, replace bool) (*Key, error) {
+	if _, err := os.Stat(filepath.Join(dir, checkpointFile)); err == nil && !replace {
+		return nil, fmt.Errorf("%s holds the key and checkpoint of a store that isn't here: put its console.db back, "+
+			"or remove %s to start afresh", dir, checkpointFile)
+	}
+	if _, err := os.Stat(filepath.Join(dir, keyFile)); errors.Is(err, fs.ErrNotExist) {
+		if err := writeKey(dir); err != nil {
+			return nil, fmt.Errorf("can't make the signing key: %w", err)
+		}
+	}
+	key, err := LoadKey(dir)
+	if err != nil {
+		return nil, err
+	}
+	key.dir = ""
+	return key, nil
+}
+
+func writeKey(dir string) error {
+	private, _, err := note.GenerateKey(rand.Reader, keyName)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return replaceFile(filepath.Join(dir, keyFile), []byte(private+"\n"), true)
+}
+
+// Keep writes the copy of the newest checkpoint. It isn't flushed: a copy that is behind the store is harmless.
+func Keep(dir string, checkpoint []byte) error {
+	return replaceFile(filepath.Join(dir, checkpointFile), checkpoint, false)
+}
+
+// Kept is the copy of the newest checkpoint, or nil.
+func (k *Key) Kept() ([]byte, error) {
+	if k.dir == "" {
+		return nil, nil
+	}
+	data, err := os.ReadFile(filepath.Join(k.dir, checkpointFile))
+	if errors.Is(err, fs.ErrNotExist) || len(data) == 0 && err == nil {
+		return nil, nil
+	}
+	return data, err
+}
+
+func replaceFile(path string, data []byte, flush bool) error {
+	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) //nolint:gosec // as above
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil && flush {
+		err = file.Sync()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

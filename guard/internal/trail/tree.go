@@ -1,0 +1,109 @@
+package trail
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"countersign/store"
+)
+
+// hashes reads the tree's stored nodes. Record n is leaf n-1.
+type hashes struct{ tx *store.Tx }
+
+func (h hashes) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
+	found := make([]tlog.Hash, len(indexes))
+	for i, index := range indexes {
+		stored, _ := store.TreeHashes.Get(h.tx, store.Num(index))
+		if len(stored) != tlog.HashSize {
+			return nil, fmt.Errorf("node %d of the trail's tree is missing", index)
+		}
+		found[i] = tlog.Hash(stored)
+	}
+	return found, nil
+}
+
+// Check returns the bytes of record n if they, and the nodes that they complete, are those in the tree.
+func Check(tx *store.Tx, n int64) ([]byte, *Fault) {
+	data, ok := store.Trail.Get(tx, store.Num(n))
+	if !ok {
+		return nil, Faultf(n, "record %d is missing", n)
+	}
+	nodes, err := tlog.StoredHashes(n-1, data, hashes{tx})
+	if err != nil {
+		return nil, Faultf(n, "record %d can't be checked: %v", n, err)
+	}
+	for i, node := range nodes {
+		stored, _ := store.TreeHashes.Get(tx, store.Num(tlog.StoredHashIndex(i, (n-1)>>i)))
+		if !bytes.Equal(stored, node[:]) && i == 0 {
+			return nil, Faultf(n, "record %d was changed", n)
+		} else if !bytes.Equal(stored, node[:]) {
+			return nil, Faultf(n-1<<i+1, "one of records %d to %d was changed, with its hash", n-1<<i+1, n)
+		}
+	}
+	return data, nil
+}
+
+// Read returns record n as it is stored, without checking it.
+func Read(tx *store.Tx, n int64) (record store.Record, ok bool) {
+	data, ok := store.Trail.Get(tx, store.Num(n))
+	return record, ok && json.Unmarshal(data, &record) == nil
+}
+
+// Writer appends records within one transaction.
+type Writer struct {
+	tx          *store.Tx
+	key         *Key
+	start, size int64
+}
+
+// Begin refuses to build on a head that doesn't verify, since the next signature would vouch for the damage.
+func (k *Key) Begin(tx *store.Tx) (*Writer, error) {
+	size, fault := k.Head(tx)
+	if fault == nil {
+		kept, err := k.Kept()
+		if err != nil {
+			return nil, err
+		}
+		fault = k.Extends(tx, size, kept, KeptName)
+	}
+	if fault != nil {
+		return nil, fmt.Errorf("nothing was recorded, because the trail is broken (%w): put back a good copy of the store", fault)
+	}
+	return &Writer{tx: tx, key: k, start: size, size: size}, nil
+}
+
+// First is the Writer of a new, empty trail.
+func (k *Key) First(tx *store.Tx) *Writer { return &Writer{tx: tx, key: k} }
+
+// Append numbers a record and adds it to the tree.
+func (w *Writer) Append(record *store.Record) {
+	record.Version, record.N = store.RecordVersion, w.size+1
+	data, err := store.JSON(record)
+	w.tx.Fail(err)
+	nodes, err := tlog.StoredHashes(w.size, data, hashes{w.tx})
+	w.tx.Fail(err)
+	for i, node := range nodes {
+		store.TreeHashes.Put(w.tx, store.Num(tlog.StoredHashIndex(0, w.size)+int64(i)), node[:])
+	}
+	store.Trail.Put(w.tx, store.Num(record.N), data)
+	w.size++
+}
+
+// Sign stores a checkpoint for what was appended, and keeps a copy once the transaction has committed.
+func (w *Writer) Sign() {
+	if w.size == w.start {
+		return
+	}
+	root, err := tlog.TreeHash(w.size, hashes{w.tx})
+	w.tx.Fail(err)
+	signed, err := w.key.sign(tlog.Tree{N: w.size, Hash: root})
+	w.tx.Fail(err)
+	store.Checkpoints.Put(w.tx, headKey, signed)
+	if w.key.dir != "" {
+		// The commit stands whether or not the copy is written, and the next one tries again.
+		w.tx.OnCommit(func() { _ = Keep(w.key.dir, signed) })
+	}
+}

@@ -1,0 +1,179 @@
+package guard
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"countersign/guard/internal/policy"
+	"countersign/store"
+)
+
+// Proposal is an action that an agent asks for. It needs Kind, Customer, and what its kind needs: an Invoice for a
+// refund or waiver, an Amount for a credit, a Plan for a plan change.
+type Proposal struct {
+	// Key makes a retry safe: the same key gives the first result.
+	Key      string
+	Kind     store.Kind
+	Customer store.CustomerID
+	Invoice  store.InvoiceID
+	// A refund names Lines, or an Amount, or neither for all that is left.
+	Lines []store.LineID
+	// Amount is written as people type it, such as "12.50". On a plan change it is the credit that comes with it.
+	Amount string
+	// Currency defaults to the invoice's or the customer's, and must agree with it.
+	Currency store.Currency
+	Plan     store.PlanID
+
+	// Tags, BlastRadius and Ceiling can only tighten what the gate derives.
+	Tags        []string
+	BlastRadius int
+	Ceiling     string
+	Environment string
+
+	VerificationScore *float64
+	Confidence        *float64
+	NonStandardTerms  []string
+	ExceptionTicket   string
+	OverrideToken     string
+
+	// The rest is evidence, for rules and reviewers.
+	Reason       string
+	Reasoning    string
+	Ticket       string
+	CustomerName string
+	SubmittedAt  string
+	References   []string
+	Evidence     map[string]string
+	Transcript   []store.Utterance
+}
+
+const maxTags = 50
+
+// checked is the proposal in one spelling, with every word that goes on the trail checked.
+func (p Proposal) checked() (Proposal, error) {
+	if data, err := json.Marshal(p); err != nil || len(data) > MaxProposal {
+		return p, cmp.Or(err, errTooLarge)
+	}
+	var errs []error
+	word := func(what, text string) string {
+		text, err := checkID(what, text)
+		errs = append(errs, err)
+		return text
+	}
+	p.Kind = store.Kind(strings.NewReplacer(" ", "_", "-", "_").Replace(lower(word("kind", string(p.Kind)))))
+	p.Customer = store.CustomerID(word("customer", string(p.Customer)))
+	p.Invoice = store.InvoiceID(word("invoice", string(p.Invoice)))
+	p.Plan = store.PlanID(lower(word("plan", string(p.Plan))))
+	p.Environment = cmp.Or(lower(word("environment", p.Environment)), policy.DefaultEnvironment)
+	p.Lines = distinct(p.Lines, func(id store.LineID) store.LineID { return store.LineID(word("line", string(id))) })
+	p.Tags = distinct(p.Tags, func(tag string) string { return lower(word("tag", tag)) })
+	p.Amount, p.Ceiling = word("amount", p.Amount), word("ceiling", p.Ceiling)
+	p.ExceptionTicket = strings.ToUpper(strings.TrimSpace(p.ExceptionTicket))
+	if code := word("currency", string(p.Currency)); code != "" {
+		var err error
+		p.Currency, err = store.ParseCurrency(code)
+		errs = append(errs, err)
+	}
+	if word("submitted_at", p.SubmittedAt) != "" && !isTime(strings.TrimSpace(p.SubmittedAt)) {
+		errs = append(errs, fmt.Errorf("submitted_at %q is not a time: write it like 2025-01-31T09:30:00Z", p.SubmittedAt))
+	}
+	return p, cmp.Or(append(errs, p.checkNeeds(), p.checkRanges())...)
+}
+
+var errTooLarge = fmt.Errorf("the proposal is over the limit of %d KiB: shorten its transcript or evidence", MaxProposal>>10)
+
+func distinct[T ~string](items []T, clean func(T) T) []T {
+	var out []T
+	for _, item := range items {
+		out = append(out, clean(item))
+	}
+	slices.Sort(out)
+	return slices.Compact(out)
+}
+
+func isTime(text string) bool {
+	return slices.ContainsFunc([]string{
+		time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04", time.DateTime, time.DateOnly,
+		"2006-01-02 15:04", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 Z0700", time.RFC1123, time.RFC1123Z,
+	}, func(layout string) bool {
+		_, err := time.Parse(layout, text)
+		return err == nil
+	})
+}
+
+func (p Proposal) checkNeeds() error {
+	switch {
+	case p.Kind == "":
+		return errors.New(`the proposal has no kind: add one, such as "refund" or "credit"`)
+	case p.Customer == "":
+		return errors.New("the proposal has no customer: add their id")
+	case p.Kind.OnInvoice() && p.Invoice == "":
+		return fmt.Errorf("a %s needs an invoice: add its id", p.Kind)
+	case p.Kind == store.Credit && p.Amount == "":
+		return errors.New(`a credit needs an amount: add one, such as "5.00"`)
+	case p.Kind == store.PlanChange && p.Plan == "":
+		return errors.New("a plan_change needs a plan: add its name")
+	case p.Kind.Known() && p.Kind != store.PlanChange && p.Plan != "":
+		return fmt.Errorf("a %s doesn't change the plan: remove plan, or propose a plan_change", p.Kind)
+	case !p.Kind.OnInvoice() && len(p.Lines) > 0:
+		return fmt.Errorf("a %s has no lines: remove them, or propose a refund", p.Kind)
+	case slices.Contains(p.Lines, ""):
+		return errors.New("one of the lines is empty: give each line's id")
+	}
+	return nil
+}
+
+func (p Proposal) checkRanges() error {
+	outside := func(share *float64) bool { return share != nil && !(*share >= 0 && *share <= 1) }
+	switch {
+	case outside(p.Confidence):
+		return errors.New("confidence must be from 0 to 1, such as 0.8")
+	case outside(p.VerificationScore):
+		return errors.New("verification_score must be from 0 to 1, such as 0.8")
+	case p.BlastRadius < 0:
+		return errors.New("blast_radius is negative: give the number of entitlements touched")
+	case len(p.Tags) > maxTags:
+		return fmt.Errorf("the proposal has more than %d tags: remove some", maxTags)
+	}
+	return nil
+}
+
+// evidence is the proposal's free text, with card numbers masked.
+func (p Proposal) evidence() store.Evidence {
+	e := store.Evidence{
+		Reason: Redact(p.Reason), Reasoning: Redact(p.Reasoning), Ticket: Redact(p.Ticket),
+		CustomerName: Redact(p.CustomerName), SubmittedAt: p.SubmittedAt,
+		Terms: distinct(p.NonStandardTerms, Redact), References: distinct(p.References, Redact),
+		Details: map[string]string{},
+	}
+	for key, value := range p.Evidence {
+		e.Details[Redact(lower(key))] = Redact(value)
+	}
+	for _, line := range p.Transcript {
+		role := store.Speaker(Redact(lower(string(line.Role))))
+		e.Transcript = append(e.Transcript, store.Utterance{Role: cmp.Or(speakers[role], role), Text: Redact(line.Text)})
+	}
+	return e
+}
+
+// speakers maps the role names of common agent frameworks to ours.
+var speakers = map[store.Speaker]store.Speaker{
+	"user": store.SpeakerCustomer, "human": store.SpeakerCustomer,
+	"assistant": store.SpeakerAgent, "ai": store.SpeakerAgent, "bot": store.SpeakerAgent, "model": store.SpeakerAgent,
+}
+
+// digest identifies what a proposal asks and says. The time is left out, because a retry may be stamped afresh.
+func (p Proposal) digest(amount store.Cents, e store.Evidence) string {
+	e.SubmittedAt = ""
+	data, _ := json.Marshal([]any{ // checked has shown that it can be encoded
+		p.Kind, p.Customer, p.Invoice, p.Lines, amount, p.Plan, p.Tags, p.BlastRadius, p.Ceiling, p.Environment,
+		p.VerificationScore, p.Confidence, Redact(p.ExceptionTicket), tokenHash(Redact(p.OverrideToken)), e,
+	})
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}

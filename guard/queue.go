@@ -1,0 +1,127 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/trail"
+	"countersign/store"
+)
+
+// Overview is the state of a store at a glance, from running totals.
+type Overview struct {
+	Demo bool
+	// Role is that of the person asking, or empty if they aren't a reviewer.
+	Role                             store.Role
+	Holds, Parked, Payouts, Handoffs int64
+	Held                             store.Sums
+	ShiftClosed                      bool
+}
+
+// Overview returns the store's state at a glance.
+func (g *Gate) Overview(by store.Name) (o Overview, err error) {
+	err = g.store.View(func(tx *store.Tx) error {
+		setup, _ := store.Settings.Get(tx, store.SetupKey)
+		person, _ := store.Reviewers.Get(tx, by.Folded())
+		shared, _ := store.Contexts.Get(tx, "")
+		open := func(key string) int64 { return books.Count(tx, store.CountOpen, key) }
+		o = Overview{
+			Demo: setup.Demo, Role: person.Role, ShiftClosed: shared["shift"] == "closed",
+			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
+		}
+		for currency, amount := range store.Counters.Of(store.CountHeldCents).All(tx) {
+			o.Held = append(o.Held, store.Money{Amount: store.Cents(amount), Currency: store.Currency(currency)})
+		}
+		return nil
+	})
+	return o, err
+}
+
+// Listed is an action with the text that a list shows beside it.
+type Listed struct {
+	store.Action
+	Name string
+	// PayoutResult is the billing system's reference, or its last failure.
+	PayoutResult string
+}
+
+func list(tx *store.Tx, a store.Action) Listed {
+	item := Listed{Action: a, Name: nameOf(tx, a.Customer), PayoutResult: trail.Note(tx, a.Customer, a.Payout.Result)}
+	if item.Name == "" {
+		evidence, _ := trail.Unseal[store.Evidence](tx, a.Customer, a.Evidence)
+		item.Name = cmp.Or(evidence.CustomerName, "customer "+string(a.Customer))
+	}
+	return item
+}
+
+func listed[K ~string](g *Gate, index store.Table[K, store.ActionID], status store.Status) iter.Seq2[Listed, error] {
+	now := g.Now()
+	return paged(g, index, func(tx *store.Tx, _ K, id store.ActionID) (Listed, bool) {
+		a, _ := store.Actions.Get(tx, id)
+		return list(tx, a), current(a, now).Status == status
+	})
+}
+
+// Holds lists the actions that are waiting for a person, the first due first.
+func (g *Gate) Holds() iter.Seq2[Listed, error] { return listed(g, store.Queue, store.Held) }
+
+// Parked lists what a closed shift or a spent budget blocked, which [Gate.Requeue] puts in the queue.
+func (g *Gate) Parked() iter.Seq2[Listed, error] { return listed(g, store.Parked, store.Blocked) }
+
+// Actions lists every action whatever its status, the newest first.
+func (g *Gate) Actions() iter.Seq2[Listed, error] {
+	now := g.Now()
+	return paged(g, store.Actions.Backward(), func(tx *store.Tx, _ store.ActionID, a store.Action) (Listed, bool) {
+		return list(tx, current(a, now)), true
+	})
+}
+
+// Ledger lists the money moved, the oldest first: for one customer, or for all if customer is empty.
+func (g *Gate) Ledger(customer store.CustomerID) iter.Seq2[store.LedgerEntry, error] {
+	return paged(g, store.Ledger, func(_ *store.Tx, _ store.Number, entry store.LedgerEntry) (store.LedgerEntry, bool) {
+		return entry, customer == "" || entry.Customer == customer
+	})
+}
+
+// Handoff is a conversation that is waiting for a person.
+type Handoff struct {
+	store.Handoff
+	Name, Rep, Text string
+}
+
+// Handoffs lists the open handoffs, the oldest first.
+func (g *Gate) Handoffs() iter.Seq2[Handoff, error] {
+	return paged(g, store.OpenHandoffs, func(tx *store.Tx, id store.HandoffID, of store.CustomerID) (Handoff, bool) {
+		handoff, ok := store.Handoffs.Of(of).Get(tx, id)
+		customer, _ := store.Customers.Get(tx, of)
+		return Handoff{handoff, nameOf(tx, of), customer.Rep, trail.Note(tx, of, handoff.Summary)}, ok
+	})
+}
+
+// Customers lists the shop's customers.
+func (g *Gate) Customers() iter.Seq2[store.Persona, error] {
+	return paged(g, store.Customers, func(tx *store.Tx, _ store.CustomerID, c store.Customer) (store.Persona, bool) {
+		return store.Persona{Customer: c, Details: profile(tx, c)}, true
+	})
+}
+
+func (t *txn) customer(id store.CustomerID) (store.Customer, error) {
+	customer, ok := store.Customers.Get(t.Tx, store.CustomerID(strings.TrimSpace(string(id))))
+	if !ok {
+		return customer, fmt.Errorf("there is no customer %q: `console customers` lists their ids", Redact(string(id)))
+	}
+	return customer, nil
+}
+
+func profile(tx *store.Tx, c store.Customer) store.Profile {
+	details, _ := trail.Unseal[store.Profile](tx, c.ID, c.Profile)
+	return details
+}
+
+func nameOf(tx *store.Tx, id store.CustomerID) string {
+	customer, _ := store.Customers.Get(tx, id)
+	return profile(tx, customer).Name
+}

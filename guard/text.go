@@ -1,0 +1,117 @@
+package guard
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"countersign/guard/internal/redact"
+	"countersign/store"
+)
+
+// Limits on what comes in.
+const (
+	// MaxMessage is the most characters in a chat message or a note.
+	MaxMessage = 10_000
+	// MaxProposal is the most bytes in a proposal, transcript and evidence included.
+	MaxProposal = 1 << 20
+
+	maxID = 200
+)
+
+// Redact masks every card number in text. All text passes through it before it is stored, shown or sent to a model.
+func Redact(text string) string { return redact.Cards(strings.ToValidUTF8(text, "\ufffd")) }
+
+// RedactJSON masks card numbers in the keys, strings and numbers of a JSON value. Text that isn't JSON becomes a string.
+func RedactJSON(raw json.RawMessage) json.RawMessage {
+	var value any
+	if decodeJSON(raw, &value) != nil {
+		value = string(raw)
+	}
+	clean, _ := json.Marshal(redactValue(value)) // what was decoded can be encoded
+	return clean
+}
+
+// decodeJSON keeps numbers as they were written, since a float would round an amount or an id.
+func decodeJSON(raw []byte, into any) error {
+	if !json.Valid(raw) {
+		return json.Unmarshal(raw, into)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}
+
+func redactValue(value any) any {
+	switch v := value.(type) {
+	case string:
+		return Redact(v)
+	case json.Number:
+		if masked := Redact(string(v)); masked != string(v) {
+			return masked
+		}
+	case []any:
+		for i := range v {
+			v[i] = redactValue(v[i])
+		}
+	case map[string]any:
+		clean := make(map[string]any, len(v))
+		for key, item := range v {
+			clean[Redact(key)] = redactValue(item)
+		}
+		return clean
+	}
+	return value
+}
+
+// checkText prepares a person's free text for the store.
+func checkText(what, text string) (string, error) {
+	if n := utf8.RuneCountInString(text); n > MaxMessage {
+		return "", fmt.Errorf("the %s has %d characters and the limit is %d: shorten it", what, n, MaxMessage)
+	}
+	return Redact(strings.TrimSpace(text)), nil
+}
+
+// checkID prepares a word that goes on the trail, where it can never be masked or erased. An empty one passes.
+func checkID[T ~string](what string, id T) (T, error) {
+	text := strings.TrimSpace(string(id))
+	switch {
+	case len(text) > maxID:
+		return "", fmt.Errorf("the %s is longer than %d characters: shorten it", what, maxID)
+	case strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
+		return "", fmt.Errorf("the %s has a control or invisible character: remove it", what)
+	case Redact(text) != text:
+		return "", fmt.Errorf("the %s looks like a card number, which is never stored: use another", what)
+	}
+	return T(text), nil
+}
+
+func checkName(what string, name store.Name) (store.Name, error) {
+	if name.Folded() == "" {
+		return "", fmt.Errorf("the %s is empty: give one", what)
+	}
+	return checkID(what, name)
+}
+
+var typedID = regexp.MustCompile(`^#?([A-Z]*)-?(\d+)$`)
+
+// numbered puts an id that the gate gave out in its stored form: 12, h12 and H-12 are all H-12.
+func numbered[T ~string](prefix string, id T) T {
+	parts := typedID.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(string(id))))
+	if parts == nil || parts[1] != "" && parts[1] != prefix {
+		return id
+	}
+	return T(prefix + "-" + parts[2])
+}
+
+// clip shortens text that has been redacted. The other order could cut a card number too short to be recognised.
+func clip(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}

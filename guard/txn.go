@@ -1,0 +1,102 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/policy"
+	"countersign/guard/internal/trail"
+	"countersign/store"
+)
+
+// txn is a transaction with its one reading of the clock and of the policy.
+type txn struct {
+	*store.Tx
+	now    time.Time
+	policy *policy.Policy
+	trail  *trail.Writer // nil if it only reads
+	actor  store.Name
+	role   store.Role
+}
+
+func (g *Gate) begin(tx *store.Tx) (*txn, error) {
+	t := &txn{Tx: tx, now: g.Now(), policy: g.policy.Load()}
+	setup, _ := store.Settings.Get(tx, store.SetupKey)
+	if t.policy != nil && t.policy.Hash == setup.Policy {
+		return t, nil
+	}
+	var err error
+	if t.policy, err = policy.Parse(trail.Note(tx, "", setup.PolicyText)); err != nil || t.policy.Hash != setup.Policy {
+		return nil, errors.New("the stored policy is not the one that was put in force: run `console audit verify`")
+	}
+	g.policy.Store(t.policy)
+	return t, nil
+}
+
+func (g *Gate) read(fn func(*txn) error) error {
+	return g.store.View(func(tx *store.Tx) error {
+		t, err := g.begin(tx)
+		if err != nil {
+			return err
+		}
+		return fn(t)
+	})
+}
+
+// write checks the trail's head, expires what is past its time, runs fn, and signs what was recorded.
+func (g *Gate) write(fn func(*txn) error) error {
+	return g.store.Update(func(tx *store.Tx) error {
+		t, err := g.begin(tx)
+		if err != nil {
+			return err
+		}
+		if t.trail, err = g.key.Begin(tx); err != nil {
+			return err
+		}
+		t.expire()
+		if err := fn(t); err != nil {
+			return err
+		}
+		t.trail.Sign()
+		return nil
+	})
+}
+
+// writeAs is write for a person, who must have the role that the act needs.
+func (g *Gate) writeAs(by store.Name, need duty, fn func(*txn) error) error {
+	return g.write(func(t *txn) error {
+		if err := t.become(by, need); err != nil {
+			return err
+		}
+		return fn(t)
+	})
+}
+
+// record is the one way to change the books: append to the trail, then apply.
+func (t *txn) record(r store.Record) {
+	r.At = t.now
+	if r.Role == "" {
+		r.Actor, r.Role = t.actor, t.role
+	}
+	t.trail.Append(&r)
+	books.Apply(t.Tx, r)
+}
+
+// advance records an event in an action's life, and returns the action as it then is.
+func (t *txn) advance(a store.Action, event store.Event, r store.Record) store.Action {
+	r.Type, r.Action, r.Customer = event, a.ID, a.Customer
+	t.record(r)
+	a, _ = store.Actions.Get(t.Tx, a.ID)
+	return a
+}
+
+// action reads an action by its id as people type it: H-12, h12 or 12.
+func (t *txn) action(id store.ActionID) (store.Action, error) {
+	a, ok := store.Actions.Get(t.Tx, numbered("H", id))
+	if !ok {
+		return a, fmt.Errorf("there is no action %q: `console holds` lists those that are waiting", Redact(string(id)))
+	}
+	return current(a, t.now), nil
+}
