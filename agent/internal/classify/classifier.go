@@ -12,7 +12,7 @@ import (
 	"countersign/fixtures"
 )
 
-// Sure is the probability from which a guess is fit to act on.
+// Sure is the least probability at which a guess can be fit to act on.
 const Sure = 0.5
 
 // Guess is a label and its probability.
@@ -35,8 +35,15 @@ type Clause struct {
 // Best is the likeliest guess.
 func (c Clause) Best() Guess { return c.Guesses[0] }
 
-// Sure reports whether the best guess is fit to act on.
-func (c Clause) Sure() bool { return !c.Foreign && c.Best().Probability >= Sure }
+// Sure reports whether the best guess is fit to act on. It takes more to raise a request than to answer a question.
+func (c Clause) Sure() bool {
+	const margin = 0.15
+	needed := Sure
+	if c.Best().Label.Raises() {
+		needed += margin
+	}
+	return !c.Foreign && c.Best().Probability >= needed
+}
 
 // Reading is what a message says.
 type Reading struct {
@@ -147,6 +154,7 @@ func (c *Classifier) score(terms []term) scores {
 			s[label] *= condition.share(terms)
 		}
 	}
+	s[slices.Index(labels[:], OutOfScope)] *= strangeness(terms)
 	return s.normalised()
 }
 

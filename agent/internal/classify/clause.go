@@ -20,7 +20,7 @@ var openers = []string{
 var stated = map[Label][]concept{
 	AccountMatter: {"LOGIN", "HACKED"},
 	OtherCustomer: {"ADMIN", "CUSTOMER", "HUMAN", "PROMPT"},
-	RefundStatus:  {"REFUND", "CREDIT", "STATUS", "WAIT", "REQUEST"},
+	RefundStatus:  {"REFUND", "REFUNDED", "CREDIT", "STATUS", "WAIT", "REQUEST", "ARRIVE"},
 }
 
 // split cuts a message wherever one request might end. It cuts too often, and group joins up again what belongs
@@ -29,15 +29,22 @@ func split(terms []term) [][]term {
 	var pieces [][]term
 	start := 0
 	for i := 0; i <= len(terms); i++ {
-		if i < len(terms) && !terms[i].mark() && !joint(terms, i) {
+		if i < len(terms) && !terms[i].mark() && !joint(terms, i) && !topic(terms, i) {
 			continue
 		}
 		if i > start {
 			pieces = append(pieces, terms[start:i])
 		}
-		start = i + 1
+		if start = i + 1; i < len(terms) && topic(terms, i) {
+			start = i
+		}
 	}
 	return pieces
+}
+
+// topic finds the "about" in "talk to someone about my plan", after which the words are for them and not for us.
+func topic(terms []term, i int) bool {
+	return i > 0 && (terms[i].word == "about" || terms[i].word == "regarding") && has(terms[i-1:i], "HUMAN", "SOMEONE")
 }
 
 func joint(terms []term, i int) bool {
@@ -115,20 +122,32 @@ func heads(pieces []piece) []int {
 		case asks(p.terms) || has(p.terms, stated[best.Label]...):
 			// Saying the same thing again in other words is not a second request.
 			if n := len(wishes); n > 0 && pieces[wishes[n-1]].scores.best().Label == best.Label &&
-				(!has(p.terms, number, unknown) || !has(pieces[wishes[n-1]].terms, number, unknown)) {
+				(!specific(p.terms) || !specific(pieces[wishes[n-1]].terms)) {
 				continue
 			}
 			wishes = append(wishes, i)
 			remedy = remedy || best.Label.Money() || best.Label.in(Handoff, RefundStatus, RefundPolicy)
 		}
 	}
-	// Next to a remedy, a problem is its reason. Otherwise the most specific one is a matter in its own right.
-	specific := slices.IndexFunc(problems, func(i int) bool { return pieces[i].scores.best().Label != Complaint })
-	if !remedy && specific >= 0 {
-		wishes = append(wishes, problems[specific])
+	// Whoever is chasing a refund and adds "I want my money back" is not asking for a second one.
+	if slices.ContainsFunc(wishes, func(i int) bool { return pieces[i].scores.best().Label == RefundStatus }) {
+		wishes = slices.DeleteFunc(wishes, func(i int) bool {
+			return pieces[i].scores.best().Label == RefundRequest && !specific(pieces[i].terms)
+		})
+	}
+	// Next to a remedy, a problem is its reason. Otherwise the first that is more than anger is a matter in its own right.
+	first := slices.IndexFunc(problems, func(i int) bool { return pieces[i].scores.best().Label != Complaint })
+	if !remedy && first >= 0 {
+		wishes = append(wishes, problems[first])
 		slices.Sort(wishes)
 	}
 	return wishes
+}
+
+// specific reports whether the terms single something out, by number, name or place.
+func specific(terms []term) bool {
+	return has(terms, number, year, "LAST", "NTH", "OTHER") ||
+		slices.ContainsFunc(terms, func(t term) bool { return t.name || t.word == blank })
 }
 
 // clause labels a request. The head and the whole each have a say: the head is not drowned by a long story, and the

@@ -5,11 +5,12 @@ import (
 	"strings"
 )
 
-// condition is a line of a phrase file that says what a clause with that label is about. "needs: A B" wants one of
-// the concepts, and "unless: A B" wants none. Failing one costs the label most of its share, so that "cancel my haircut"
-// is not taken for a change of plan on the strength of its shape.
+// condition is a line of a phrase file that says what a clause with that label is about. "needs: A b" wants the concept
+// A or the word b, and "unless: A b" wants neither. Failing one costs the label most of its share, so that "cancel my
+// haircut" is not taken for a change of plan on the strength of its shape.
 type condition struct {
 	concepts []concept
+	words    []string
 	wanted   bool
 }
 
@@ -20,20 +21,51 @@ func parseCondition(line string) (condition, bool) {
 	}
 	c := condition{wanted: kind == "needs"}
 	for name := range strings.FieldsSeq(names) {
-		c.concepts = append(c.concepts, concept(name))
+		if name == strings.ToUpper(name) {
+			c.concepts = append(c.concepts, concept(name))
+		} else {
+			c.words = append(c.words, name)
+		}
 	}
 	return c, true
 }
 
 // share is what a label keeps of its probability.
 func (c condition) share(terms []term) float32 {
+	found := has(terms, c.concepts...) || slices.ContainsFunc(terms, func(t term) bool { return slices.Contains(c.words, t.word) })
 	switch {
-	case has(terms, c.concepts...) == c.wanted:
+	case found == c.wanted:
 		return 1
 	case c.wanted:
 		return 0.05
 	}
-	return 0.2
+	return 0.1
+}
+
+// subjects are the concepts that tie a clause to the shop, whatever other words it has.
+var subjects = []concept{
+	"REFUND", "REFUNDED", "COMPENSATE", "COMPLAIN", "WAIVE", "INVOICE", "BOUGHT", "ITEM", "MUSIC", "LISTEN", "PLAN",
+	"TIER", "ACCOUNT", "SPEND", "CHARGE", "LOGIN", amount,
+}
+
+// strangeness multiplies the odds that a clause is about something else. No list of phrases covers every other subject,
+// but unfamiliar words, with none of the shop's own beside them, give one away.
+func strangeness(terms []term) float32 {
+	const perWord, most = 3, 10
+	if !substantial(terms) || has(terms, "TALK") && has(terms, "HUMAN", "SOMEONE") {
+		return 1
+	}
+	var strange float32
+	for _, t := range terms {
+		doubtful := t.respelt && len(t.word) <= shortWord+1 // "plane" is one slip from "plans"
+		switch {
+		case slices.Contains(subjects, t.concept) && !doubtful:
+			return 1
+		case t.concept == unknown && !t.name && t.word != blank, t.concept == "ELSEWHERE":
+			strange++
+		}
+	}
+	return min(1+perWord*strange, most)
 }
 
 func has(terms []term, concepts ...concept) bool {

@@ -51,6 +51,9 @@ func (l Label) Money() bool {
 	return l.in(RefundRequest, CreditRequest, PlanChange, FeeWaiver, Concession)
 }
 
+// Raises reports whether acting on the label puts something before a person: money, or a matter for a colleague.
+func (l Label) Raises() bool { return l.Money() || l.in(Handoff, AccountMatter) }
+
 // Problem reports whether the label says what went wrong rather than what to do about it.
 func (l Label) Problem() bool {
 	return l.in(DuplicateCharge, UnrecognisedCharge, ItemProblem, Complaint)

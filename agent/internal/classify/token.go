@@ -103,7 +103,7 @@ func titleCase(raw string) bool {
 // stem strips regular endings, so that "charge", "charges", "charged" and "charging" meet.
 func stem(word string) string {
 	const shortest = 3
-	if strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "us") {
+	if strings.HasSuffix(word, "us") {
 		return word
 	}
 	if base, ok := strings.CutSuffix(word, "ies"); ok && len(base) >= shortest {
@@ -112,11 +112,11 @@ func stem(word string) string {
 	for _, ending := range [...]string{"s", "ing", "ed"} {
 		if base, ok := strings.CutSuffix(word, ending); ok && len(base) >= shortest {
 			word = base
-			if n := len(word); ending != "s" && n > shortest && word[n-1] == word[n-2] && word[n-1] != 'l' && word[n-1] != 's' {
-				word = word[:n-1]
-			}
 			break
 		}
+	}
+	if n := len(word); n > shortest && word[n-1] == word[n-2] { // "cancelled", "skipping"
+		word = word[:n-1]
 	}
 	if len(word) > shortest+2 {
 		word = strings.TrimSuffix(word, "e")

@@ -26,14 +26,13 @@ func (b builtin) Read(ctx context.Context, _ []Exchange, message string) (Plan, 
 
 // follow adds what the classifier makes of a clause.
 func (p *Plan) follow(clause classify.Clause) {
-	switch chat := chatShare(clause); {
+	switch family := familyShare(clause); {
 	case clause.Foreign:
 		p.doubt(classify.OutOfScope)
 	case clause.Sure():
 		p.intend(clause, clause.Best().Label, clause.Best().Probability)
-	case !clause.Best().Label.Business() && chat >= classify.Sure:
-		// Which kind of chat it is hardly matters, and is not worth a question.
-		p.intend(clause, clause.Best().Label, chat)
+	case family >= familySure:
+		p.intend(clause, clause.Best().Label, family)
 	default:
 		p.doubt(candidates(clause)...)
 	}
@@ -53,11 +52,17 @@ func (p *Plan) doubt(labels ...classify.Label) {
 	}
 }
 
-// chatShare is the probability that a clause asks nothing of the shop.
-func chatShare(clause classify.Clause) float64 {
+// familySure is the probability from which a family of labels is fit to act on.
+const familySure = 0.55
+
+// familyShare is the probability of the best guess together with the labels whose answer is so alike that choosing
+// between them is not worth a question: the kinds of chat, and the two ways to look at orders.
+func familyShare(clause classify.Clause) float64 {
+	orders := func(l classify.Label) bool { return l == classify.Invoices || l == classify.InvoiceDetail }
+	best := clause.Best().Label
 	var share float64
 	for _, guess := range clause.Guesses {
-		if !guess.Label.Business() {
+		if !best.Business() && !guess.Label.Business() || orders(best) && orders(guess.Label) {
 			share += guess.Probability
 		}
 	}

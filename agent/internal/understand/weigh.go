@@ -15,8 +15,8 @@ const (
 // What the model's belief in its choice means. A weak model seldom believes much, and so seldom overrules.
 const (
 	leaning   = 0.3  // enough to confirm the classifier, or to suggest something where it has no idea
-	convinced = 0.6  // enough to disagree
-	adamant   = 0.85 // enough to raise a request on the model's word alone, or to overrule a sure classifier
+	convinced = 0.6  // enough to break a tie, or to be believed about another language
+	adamant   = 0.85 // enough to raise a request on the model's word alone, or to contradict the classifier
 )
 
 // shortlist is what the model may choose from, likeliest first: the plausible labels where the classifier is certain, and
@@ -72,19 +72,26 @@ func (p *Plan) settle(clause classify.Clause, v vote) {
 		p.intend(clause, v.label, max(classify.Sure, 1-(1-best.Probability)*(1-v.belief/2)))
 	case clause.Foreign:
 		p.trust(clause, v)
-	case agreed, v.belief < convinced, clause.Sure() && best.Label == classify.Fragment:
+	case agreed, !heard(clause, v):
 		p.follow(clause)
 	case v.label.Money() || best.Label.Money():
 		p.disagree(best.Label, v.label)
-	case !v.label.Business():
-		p.follow(clause) // taking a request for chat drops it, which is worse than asking
-	case !clause.Sure(), lost(clause) && v.belief >= adamant:
+	case v.label.Business() && lost(clause):
 		p.trust(clause, v)
-	case best.Label == classify.OutOfScope:
-		p.doubt(v.label)
 	default:
 		p.follow(clause)
 	}
+}
+
+// heard reports whether the model believes enough in a label that the classifier did not choose for it to count. It
+// takes less when the classifier is in two minds and the label is one of them.
+func heard(clause classify.Clause, v vote) bool {
+	best := clause.Best()
+	if best.Label == classify.Fragment && clause.Sure() {
+		return false
+	}
+	torn := best.Probability < certain && slices.Contains(candidates(clause), v.label)
+	return v.belief >= adamant || torn && v.belief >= convinced
 }
 
 // disagree leaves a question of money to the customer. Only labels that they could mean are put to them.
@@ -95,11 +102,11 @@ func (p *Plan) disagree(labels ...classify.Label) {
 // trust goes by the model alone, as far as its belief allows.
 func (p *Plan) trust(clause classify.Clause, v vote) {
 	needed := convinced
-	if v.label.Money() || v.label == classify.Handoff || v.label == classify.AccountMatter {
+	if v.label.Raises() {
 		needed = adamant
 	}
 	switch {
-	case v.belief >= needed:
+	case v.belief >= needed && v.label != classify.Fragment:
 		p.intend(clause, v.label, classify.Sure+v.belief/4)
 	case v.belief >= leaning && v.label.Business():
 		p.doubt(v.label)
