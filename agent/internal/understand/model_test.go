@@ -87,7 +87,7 @@ func TestTheModelAgainstTheClassifier(t *testing.T) {
 		{"reads another language", "Montrez-moi mes factures", classify.Invoices, 0.7, labels{classify.Invoices}, nil},
 		{"needs more to ask for money", "Quiero que devuelvan mi dinero", classify.RefundRequest, 0.7, nil, labels{classify.RefundRequest}},
 		{"is ignored when it guesses", "Montrez-moi mes factures", classify.Handoff, 0.1, nil, labels{classify.OutOfScope}},
-		{"knows unusual words", "hit me with some fresh bangers", classify.Recommend, 0.9, labels{classify.Recommend}, nil},
+		{"knows unusual words", "hit me with some fresh bangers", classify.Recommend, 0.9, nil, labels{classify.Recommend, classify.OutOfScope}},
 		{"sees money where there is none", "where is my refund?", classify.RefundRequest, 1, nil, labels{classify.RefundStatus, classify.RefundRequest}},
 		{"misses money", "refund my last order", classify.RefundStatus, 1, nil, labels{classify.RefundRequest, classify.RefundStatus}},
 		{"differs faintly about money", "refund my last order", classify.RefundStatus, 0.2, labels{classify.RefundRequest}, nil},

@@ -74,6 +74,9 @@ func (p *Plan) settle(clause classify.Clause, v vote) {
 		p.trust(clause, v)
 	case agreed, !heard(clause, v):
 		p.follow(clause)
+	case best.Label == classify.OutOfScope && clause.Sure() && v.label.Business():
+		// Unusual wording and another subject look alike to both: a model finds a recommendation in any request for tips.
+		p.doubt(v.label, best.Label)
 	case v.label.Money() || best.Label.Money():
 		p.disagree(best.Label, v.label)
 	case v.label.Business() && lost(clause):
