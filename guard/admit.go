@@ -94,24 +94,19 @@ func (g *Gate) admit(ctx context.Context, requests []*request, first func(*txn))
 	if err := g.askJudge(ctx, requests); err != nil {
 		return nil, err
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	results := make([]Result, len(requests))
 	return results, g.write(func(t *txn) error {
 		first(t)
 		for i, r := range requests {
 			results[i] = t.admit(r)
-			if results[i].Err != nil {
-				results[i].Err = maskedError{results[i].Err}
-			}
+			results[i].Err = masked(results[i].Err)
 		}
 		return nil
 	})
 }
-
-// maskedError keeps a card number out of an error that quotes its input.
-type maskedError struct{ error }
-
-func (e maskedError) Error() string { return Redact(e.error.Error()) }
-func (e maskedError) Unwrap() error { return e.error }
 
 func (t *txn) admit(r *request) Result {
 	w, err := t.weigh(r)
@@ -156,7 +151,7 @@ func (t *txn) weigh(r *request) (w weighed, err error) {
 		return w, err
 	}
 	w = weighed{origin: r.origin, Input: policy.Input{Customer: r.Customer, Action: t.nextAction(), Evidence: r.evidence}}
-	w.Evidence.Digest, w.Evidence.Answers = r.digest(asked.Amount, r.evidence), r.answers
+	w.Evidence.Digest, w.Evidence.Answers = r.digest(asked.Money(), r.evidence), r.answers
 	if use, ok := store.Keys.Get(t.Tx, r.origin.Key); ok {
 		return t.replay(use, w.Evidence.Digest)
 	}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -34,7 +35,10 @@ type Verdict struct {
 // Verify checks the signature, each record, the text that records vouch for, the imported shop, and that the books
 // equal a replay of the trail. Others can write meanwhile. A broken store is a Verdict; an error is a failure to look.
 func (g *Gate) Verify(ctx context.Context, v Verification) (Verdict, error) {
-	run := verify.Run{Store: g.store, Key: g.key, Quick: v.Quick, After: v.After, Against: v.Against, Progress: v.Progress}
+	if v.Against != nil { // mail, a shell or an editor may have changed its line ends
+		v.Against = append(bytes.TrimSpace(bytes.ReplaceAll(v.Against, []byte("\r\n"), []byte("\n"))), '\n')
+	}
+	run := verify.Run{Store: g.store, Key: g.key, Quick: v.Quick, After: max(v.After, 0), Against: v.Against, Progress: v.Progress}
 	records, fault, err := run.Verify(ctx)
 	if fault != nil {
 		return Verdict{Records: records, Fault: fault.What, BadRecord: fault.Record}, nil

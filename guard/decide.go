@@ -3,6 +3,7 @@ package guard
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -76,7 +77,7 @@ func (g *Gate) Decide(by store.Name, d Decision) (a store.Action, err error) {
 		return err
 	})
 	if err != nil {
-		return store.Action{}, maskedError{err}
+		return store.Action{}, err
 	}
 	return a, refusal
 }
@@ -195,7 +196,7 @@ func edit(a store.Action, c facts.Case, d Decision) (terms store.Terms, err erro
 		terms.Amount = min(terms.Amount, a.Amount)
 	}
 	// A plan change can be approved without the credit that came with it only by rejecting it and asking anew.
-	if terms.Amount == 0 && (a.Amount > 0 || a.Kind.OnInvoice()) {
+	if terms.Amount <= 0 && (a.Amount > 0 || a.Kind.OnInvoice()) {
 		return terms, fmt.Errorf("that leaves nothing to pay: reject %s instead", a.ID)
 	}
 	return terms, nil
@@ -227,9 +228,12 @@ func (t *txn) needsSecond(a store.Action, terms store.Terms) bool {
 func (t *txn) recheck(a store.Action, c facts.Case, terms store.Terms, fresh bool) (store.Ruling, error) {
 	proposed, _ := trail.Read(t.Tx, a.ProposedIn)
 	evidence, ok := trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
-	if !ok || proposed.Ruling == nil || proposed.Terms == nil || proposed.Action != a.ID ||
-		proposed.Customer != a.Customer || a.Asked.Amount > proposed.Terms.Amount || a.Amount > a.Asked.Amount {
+	if !ok || !asProposed(a, proposed) {
 		return store.Ruling{}, fmt.Errorf("%s is not as it was proposed: run `console audit verify`", a.ID)
+	}
+	if pays := c.Currency(); pays != "" && pays != a.Currency {
+		return store.Ruling{}, fmt.Errorf("%s is in %s and an import has since said that the customer pays in %s: reject it",
+			a.ID, a.Currency, pays)
 	}
 	stated := proposed.Ruling.Facts
 	t.findGrants(a.Customer, &stated)
@@ -240,4 +244,15 @@ func (t *txn) recheck(a store.Action, c facts.Case, terms store.Terms, fresh boo
 	in.Facts = c.Facts(terms, stated, facts.Moment{Now: t.now, Proposed: a.ProposedAt, Fresh: fresh, Reopens: a.Reopens})
 	in.Facts.Approving = a.Status == store.Held
 	return t.rule(in), nil
+}
+
+// asProposed keeps an approval from signing for a hold that was changed beside the trail.
+func asProposed(a store.Action, r store.Record) bool {
+	if r.Ruling == nil || r.Terms == nil || r.Action != a.ID || r.Customer != a.Customer || r.Text != a.Evidence {
+		return false
+	}
+	unedited := a.Terms
+	unedited.Amount, unedited.Lines = a.Asked.Amount, a.Asked.Lines
+	return reflect.DeepEqual(a.Asked, *r.Terms) && reflect.DeepEqual(unedited, a.Asked) && a.Amount <= a.Asked.Amount &&
+		!slices.ContainsFunc(a.Lines, func(id store.LineID) bool { return !slices.Contains(a.Asked.Lines, id) })
 }

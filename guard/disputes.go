@@ -16,7 +16,7 @@ func (g *Gate) OpenDispute(by store.Name, customer store.CustomerID, invoice sto
 	err = g.aboutCustomer(by, senior("record a dispute"), customer, note, func(t *txn, record store.Record) error {
 		if _, ok := store.Invoices.Of(record.Customer).Get(t.Tx, invoice); !ok && invoice != "" {
 			return fmt.Errorf("customer %s has no invoice %q: `console invoices --customer %[1]s` lists theirs",
-				record.Customer, Redact(string(invoice)))
+				record.Customer, invoice)
 		}
 		id := store.DisputeID(fmt.Sprint("D-", books.Next(t.Tx, books.Disputes)))
 		d = store.Dispute{ID: id, Customer: record.Customer, Invoice: invoice, OpenedAt: t.now}
@@ -32,7 +32,7 @@ func (g *Gate) CloseDispute(by store.Name, id store.DisputeID) (d store.Dispute,
 	err = g.writeAs(by, senior("close a dispute"), func(t *txn) error {
 		var ok bool
 		if d, ok = store.Disputes.Get(t.Tx, numbered("D", id)); !ok {
-			return fmt.Errorf("there is no dispute %q: `console dispute list` shows the open ones", Redact(string(id)))
+			return fmt.Errorf("there is no dispute %q: `console dispute list` shows the open ones", id)
 		}
 		if !d.ClosedAt.IsZero() {
 			return fmt.Errorf("%s was already closed on %s", d.ID, d.ClosedAt.Format(time.DateOnly))

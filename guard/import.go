@@ -108,7 +108,10 @@ func (g *Gate) discardStaged(ctx context.Context) error {
 		_, key = json.Unmarshal(value, &customer), bytes.Clone(key) // only a customer's row has a profile
 		removals = append(removals, func(tx *store.Tx) {
 			shelf.Delete(tx, key)
-			store.Sides.Of(customer.ID).Delete(tx, customer.Profile)
+			// A row whose personal text didn't change shares it with the committed one.
+			if committed, _ := store.Customers.Get(tx, customer.ID); committed.Profile != customer.Profile {
+				store.Sides.Of(customer.ID).Delete(tx, customer.Profile)
+			}
 		})
 	})
 	for chunk := range slices.Chunk(removals, importChunk) {

@@ -1,9 +1,14 @@
 package guard
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
-	"reflect"
 	"slices"
+	"strings"
 
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -11,7 +16,7 @@ import (
 
 // stages turns a shop into one step for each row.
 func stages(shop store.Shop, result *Imported) (steps []func(*store.Tx)) {
-	s := &stager{Imported: result}
+	s := &stager{Imported: result, seen: map[[2]string]bool{}}
 	for _, persona := range shop.Customers {
 		steps = append(steps, func(tx *store.Tx) { s.customer(tx, persona) })
 	}
@@ -26,7 +31,7 @@ func stages(shop store.Shop, result *Imported) (steps []func(*store.Tx)) {
 		track.Title, track.Artist, track.Genre = Redact(track.Title), Redact(track.Artist), clip(Redact(track.Genre), maxID)
 		sold[track.Genre] += track.Sold
 		steps = append(steps, func(tx *store.Tx) {
-			if s.fit("track", string(track.ID)) {
+			if s.fit("track", string(track.ID), tidyID(&track.ID), tidyMoney(track.Price, &track.Currency)) {
 				s.Tracks++
 				put(tx, s, store.Tracks.Of(track.Genre), track.ID, track)
 			}
@@ -38,7 +43,7 @@ func stages(shop store.Shop, result *Imported) (steps []func(*store.Tx)) {
 	for _, plan := range shop.Plans {
 		plan.ID, plan.Name = lower(plan.ID), Redact(plan.Name)
 		steps = append(steps, func(tx *store.Tx) {
-			if s.fit("plan", string(plan.ID)) {
+			if s.fit("plan", string(plan.ID), tidyID(&plan.ID), tidyMoney(plan.Monthly, &plan.Currency)) {
 				put(tx, s, store.Plans, plan.ID, plan)
 			}
 		})
@@ -47,28 +52,61 @@ func stages(shop store.Shop, result *Imported) (steps []func(*store.Tx)) {
 }
 
 // stager checks, redacts and stages rows.
-type stager struct{ *Imported }
+type stager struct {
+	*Imported
+	seen map[[2]string]bool // staged rows are unseen by reads, so it takes this to find an id that comes twice
+}
 
 func put[K ~string, T any](tx *store.Tx, s *stager, table store.Table[K, T], id K, row T) {
-	if stored, ok := table.Get(tx, id); !ok || !reflect.DeepEqual(stored, row) {
+	if stored, ok := table.Get(tx, id); !ok || !storedAlike(stored, row) {
 		s.Changed++
 		table.Put(tx, id, row)
 	}
 }
 
-// fit says whether a row's ids can go on the trail. The first is the row's own.
-func (s *stager) fit(what string, ids ...string) bool {
-	for _, id := range ids {
-		if _, err := checkName("id", store.Name(id)); err != nil {
-			s.Skipped = append(s.Skipped, what+" "+clip(Redact(ids[0]), maxID)+": "+err.Error())
-			return false
-		}
+// storedAlike compares rows as they are stored, where a time has no zone name and an empty list is no list.
+func storedAlike(a, b any) bool {
+	first, err := json.Marshal(a)
+	second, _ := json.Marshal(b)
+	return err == nil && bytes.Equal(first, second)
+}
+
+// fit says whether a row can be staged, and reports it as skipped if not.
+func (s *stager) fit(what, id string, faults ...error) bool {
+	key, err := [2]string{what, strings.TrimSpace(id)}, cmp.Or(faults...)
+	if err == nil && s.seen[key] {
+		err = errors.New("its id comes twice, and the first was kept")
 	}
+	if err != nil {
+		s.Skipped = append(s.Skipped, what+" "+clip(Redact(id), maxID)+": "+Redact(err.Error()))
+		return false
+	}
+	s.seen[key] = true
 	return true
 }
 
+// tidyID puts an id in the spelling that proposals use, and says why it can't go on the trail if it can't.
+func tidyID[T ~string](id *T) error {
+	clean, err := checkName("id", store.Name(*id))
+	if err == nil {
+		*id = T(clean)
+	}
+	return err
+}
+
+func tidyMoney(amount store.Cents, currency *store.Currency) (err error) {
+	if amount < 0 || amount > store.MaxCents {
+		return fmt.Errorf("an amount is negative or over %s", currency.Plain(store.MaxCents))
+	}
+	if *currency != "" {
+		*currency, err = store.ParseCurrency(string(*currency))
+	}
+	return err
+}
+
 func (s *stager) customer(tx *store.Tx, p store.Persona) {
-	if !s.fit("customer", string(p.ID)) {
+	plan, err := checkID("plan", lower(p.Plan))
+	if p.Plan = plan; !s.fit("customer", string(p.ID), tidyID(&p.ID), tidyMoney(0, &p.Currency), err) {
 		return
 	}
 	s.Customers++
@@ -79,25 +117,19 @@ func (s *stager) customer(tx *store.Tx, p store.Persona) {
 		details.Prompts[i] = Redact(prompt)
 	}
 	stored, _ := store.Customers.Get(tx, p.ID)
-	if p.Profile, p.Rep = stored.Profile, Redact(p.Rep); p.Profile == "" || !reflect.DeepEqual(profile(tx, stored), p.Details) {
+	if p.Profile, p.Rep = stored.Profile, Redact(p.Rep); p.Profile == "" || !storedAlike(profile(tx, stored), p.Details) {
 		p.Profile = trail.Seal(tx, p.ID, p.Details)
 	}
 	put(tx, s, store.Customers, p.ID, p.Customer)
 }
 
 func (s *stager) invoice(tx *store.Tx, invoice store.Invoice) {
-	ids := []string{string(invoice.ID), string(invoice.Customer)}
 	invoice.Lines = slices.Clone(invoice.Lines)
-	for i := range invoice.Lines {
-		line := &invoice.Lines[i]
-		line.Title, line.Artist, line.Album, line.Genre = Redact(line.Title), Redact(line.Artist), Redact(line.Album), Redact(line.Genre)
-		line.Track, ids = store.TrackID(Redact(string(line.Track))), append(ids, string(line.ID))
+	err := cmp.Or(tidyID(&invoice.ID), tidyID(&invoice.Customer), tidyMoney(invoice.Total, &invoice.Currency), tidyLines(invoice.Lines))
+	if owner, ok := store.Owners.Get(tx, invoice.ID); ok && err == nil && owner.Customer != invoice.Customer {
+		err = errors.New("the store has it under another customer, and an invoice can't change hands")
 	}
-	if !s.fit("invoice", ids...) {
-		return
-	}
-	if owner, ok := store.Owners.Get(tx, invoice.ID); ok && owner.Customer != invoice.Customer {
-		s.Skipped = append(s.Skipped, "invoice "+ids[0]+": the store has it under another customer, and an invoice can't change hands")
+	if !s.fit("invoice", string(invoice.ID), err) {
 		return
 	}
 	s.Invoices, s.Lines = s.Invoices+1, s.Lines+len(invoice.Lines)
@@ -106,8 +138,33 @@ func (s *stager) invoice(tx *store.Tx, invoice store.Invoice) {
 	put(tx, s, store.Invoices.Of(invoice.Customer), invoice.ID, invoice)
 }
 
+// tidyLines lets a line be negative, as a discount is.
+func tidyLines(lines []store.Line) error {
+	seen := map[store.LineID]bool{}
+	for i := range lines {
+		line := &lines[i]
+		line.Title, line.Artist, line.Album, line.Genre = Redact(line.Title), Redact(line.Artist), Redact(line.Album), Redact(line.Genre)
+		line.Track, line.Kind = store.TrackID(Redact(string(line.Track))), store.LineKind(Redact(string(line.Kind)))
+		switch err := tidyID(&line.ID); {
+		case err != nil:
+			return err
+		case seen[line.ID]:
+			return fmt.Errorf("line %s comes twice", line.ID)
+		case line.Amount < -store.MaxCents || line.Amount > store.MaxCents:
+			return fmt.Errorf("line %s is too large", line.ID)
+		}
+		seen[line.ID] = true
+	}
+	return nil
+}
+
 func (s *stager) refund(tx *store.Tx, refund store.PastRefund) {
-	if s.fit("refund", refund.ID, string(refund.Customer), string(refund.Invoice)) {
+	err := cmp.Or(tidyID(&refund.ID), tidyID(&refund.Customer), tidyID(&refund.Invoice), tidyMoney(refund.Amount, &refund.Currency))
+	refund.Lines = slices.Clone(refund.Lines)
+	for i := range refund.Lines {
+		err = cmp.Or(err, tidyID(&refund.Lines[i]))
+	}
+	if s.fit("refund", refund.ID, err) {
 		s.Refunded.Add(refund.Amount, refund.Currency)
 		put(tx, s, store.PastRefunds.Of(refund.Customer), refund.ID, refund)
 	}

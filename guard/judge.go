@@ -25,6 +25,10 @@ func (g *Gate) askJudge(ctx context.Context, requests []*request) error {
 	if g.config.Judge == nil {
 		return nil
 	}
+	// A hold that is past its time would pass for the answer to a repeat, and its question would go unasked.
+	if err := g.Sweep(); err != nil {
+		return err
+	}
 	subjects := make([]weighed, len(requests))
 	err := g.read(func(t *txn) error {
 		for i, r := range requests {
@@ -34,6 +38,9 @@ func (g *Gate) askJudge(ctx context.Context, requests []*request) error {
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
 	for i, r := range requests {
 		for j := range r.answers {
 			answer := &r.answers[j]
@@ -41,12 +48,9 @@ func (g *Gate) askJudge(ctx context.Context, requests []*request) error {
 			if yes, model, err := g.config.Judge.Judge(ctx, question); err != nil {
 				answer.Failure = Redact(err.Error())
 			} else {
-				answer.Yes, answer.Model = &yes, model
+				answer.Yes, answer.Model = &yes, Redact(model)
 			}
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return ctx.Err()
+	return nil
 }

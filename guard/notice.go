@@ -36,10 +36,10 @@ func Reasons() []Reason {
 // Tell words where an action stands, for its customer. Notices and the agent's replies both come from here, so the
 // customer reads the stored amount and status, and never a rule's id or a reviewer's note.
 func Tell(a store.Action) string {
-	request := fmt.Sprintf("Your request for %s (%s)", subject(a.Terms), a.ID)
+	request := fmt.Sprintf("Your request for %s (%s)", subject(a.Asked), a.ID)
 	switch {
 	case a.Status == store.Held:
-		return fmt.Sprintf("Your request for %s (%s) is waiting for a colleague's review.", subject(a.Asked), a.ID)
+		return request + " is waiting for a colleague's review."
 	case a.Status == store.Expired:
 		return request + " expired before anyone reviewed it, and nothing was paid. You're welcome to ask again."
 	case a.Status == store.Blocked:
@@ -70,6 +70,8 @@ func told(code store.Reason) string {
 
 func subject(t store.Terms) string {
 	switch {
+	case t.Kind.OnInvoice() && t.Amount == 0: // the invoice isn't known, so neither is what is left on it
+		return fmt.Sprintf("a %s on invoice %s", strings.ReplaceAll(string(t.Kind), "_", " "), t.Invoice)
 	case t.Kind == store.Refund:
 		return fmt.Sprintf("a refund of %s on invoice %s", t.Money(), t.Invoice)
 	case t.Kind == store.Credit:

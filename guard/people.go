@@ -28,7 +28,7 @@ func (t *txn) become(name store.Name, need duty) error {
 	switch {
 	case !ok:
 		return fmt.Errorf("%q is not a reviewer in this store: act --as one that `console reviewer list` shows, "+
-			"or have a lead run `console reviewer add`", Redact(string(name)))
+			"or have a lead run `console reviewer add`", name)
 	case person.Role == store.RoleAuditor:
 		return fmt.Errorf("%s is an auditor, who only reads: ask a %s to %s", person.Name, need.roles[len(need.roles)/2], need.act)
 	case !slices.Contains(need.roles, person.Role):
@@ -71,7 +71,10 @@ func (g *Gate) SetReviewer(by store.Name, person store.Reviewer) (_ store.Review
 	}
 	roles := []string{"trainee", "reviewer", "lead", "auditor"}
 	if person.Role = lower(person.Role); !slices.Contains(roles, string(person.Role)) {
-		return person, errors.New(policy.Unknown("role", string(person.Role), roles))
+		return person, errors.New(policy.Unknown("role", Redact(string(person.Role)), roles))
+	}
+	if Redact(person.PublicKey) != person.PublicKey {
+		return person, errors.New("the key has what looks like a card number, which is never stored: give an SSH public key")
 	}
 	err = g.writeAs(by, lead("change who reviews"), func(t *txn) error {
 		if before, _ := store.Reviewers.Get(t.Tx, person.Name.Folded()); person.PublicKey == "" {
@@ -93,7 +96,7 @@ func (g *Gate) RemoveReviewer(by, name store.Name) error {
 	return g.writeAs(by, lead("change who reviews"), func(t *txn) error {
 		person, ok := store.Reviewers.Get(t.Tx, name.Folded())
 		if !ok {
-			return fmt.Errorf("there is no reviewer %q: `console reviewer list` shows them", Redact(string(name)))
+			return fmt.Errorf("there is no reviewer %q: `console reviewer list` shows them", name)
 		}
 		t.record(store.Record{Type: store.EventReviewerRemoved, Reviewer: &person})
 		return t.keepALead()

@@ -161,7 +161,7 @@ func (g *Gate) ChangeContext(by store.Name, change store.ContextChange) (warning
 		before, _ := store.Contexts.Get(t.Tx, checked.Agent)
 		for _, key := range change.Unset {
 			if key = lower(key); before[key] == "" && t.policy.Defaults()[key] == "" {
-				return fmt.Errorf("%q is not set: `console context show` lists what is", Redact(key))
+				return fmt.Errorf("%q is not set: `console context show` lists what is", key)
 			}
 			checked.Unset = append(checked.Unset, key)
 		}

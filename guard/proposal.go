@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -18,39 +19,39 @@ import (
 // refund or waiver, an Amount for a credit, a Plan for a plan change.
 type Proposal struct {
 	// Key makes a retry safe: the same key gives the first result.
-	Key      string
-	Kind     store.Kind
-	Customer store.CustomerID
-	Invoice  store.InvoiceID
+	Key      string           `json:"key,omitempty"`
+	Kind     store.Kind       `json:"kind,omitempty"`
+	Customer store.CustomerID `json:"customer,omitempty"`
+	Invoice  store.InvoiceID  `json:"invoice,omitempty"`
 	// A refund names Lines, or an Amount, or neither for all that is left.
-	Lines []store.LineID
+	Lines []store.LineID `json:"lines,omitempty"`
 	// Amount is written as people type it, such as "12.50". On a plan change it is the credit that comes with it.
-	Amount string
+	Amount string `json:"amount,omitempty"`
 	// Currency defaults to the invoice's or the customer's, and must agree with it.
-	Currency store.Currency
-	Plan     store.PlanID
+	Currency store.Currency `json:"currency,omitempty"`
+	Plan     store.PlanID   `json:"plan,omitempty"`
 
 	// Tags, BlastRadius and Ceiling can only tighten what the gate derives.
-	Tags        []string
-	BlastRadius int
-	Ceiling     string
-	Environment string
+	Tags        []string `json:"tags,omitempty"`
+	BlastRadius int      `json:"blast_radius,omitempty"`
+	Ceiling     string   `json:"ceiling,omitempty"`
+	Environment string   `json:"environment,omitempty"`
 
-	VerificationScore *float64
-	Confidence        *float64
-	NonStandardTerms  []string
-	ExceptionTicket   string
-	OverrideToken     string
+	VerificationScore *float64 `json:"verification_score,omitempty"`
+	Confidence        *float64 `json:"confidence,omitempty"`
+	NonStandardTerms  []string `json:"non_standard_terms,omitempty"`
+	ExceptionTicket   string   `json:"exception_ticket,omitempty"`
+	OverrideToken     string   `json:"override_token,omitempty"`
 
 	// The rest is evidence, for rules and reviewers.
-	Reason       string
-	Reasoning    string
-	Ticket       string
-	CustomerName string
-	SubmittedAt  string
-	References   []string
-	Evidence     map[string]string
-	Transcript   []store.Utterance
+	Reason       string            `json:"reason,omitempty"`
+	Reasoning    string            `json:"reasoning,omitempty"`
+	Ticket       string            `json:"ticket,omitempty"`
+	CustomerName string            `json:"customer_name,omitempty"`
+	SubmittedAt  string            `json:"submitted_at,omitempty"`
+	References   []string          `json:"references,omitempty"`
+	Evidence     map[string]string `json:"evidence,omitempty"`
+	Transcript   []store.Utterance `json:"transcript,omitempty"`
 }
 
 const maxTags = 50
@@ -58,7 +59,7 @@ const maxTags = 50
 // checked is the proposal in one spelling, with every word that goes on the trail checked.
 func (p Proposal) checked() (Proposal, error) {
 	if data, err := json.Marshal(p); err != nil || len(data) > MaxProposal {
-		return p, cmp.Or(err, errTooLarge)
+		return p, cmp.Or(p.checkRanges(), err, errTooLarge)
 	}
 	var errs []error
 	word := func(what, text string) string {
@@ -66,14 +67,17 @@ func (p Proposal) checked() (Proposal, error) {
 		errs = append(errs, err)
 		return text
 	}
-	p.Kind = store.Kind(strings.NewReplacer(" ", "_", "-", "_").Replace(lower(word("kind", string(p.Kind)))))
+	p.Kind = store.Kind(policy.KindName(word("kind", string(p.Kind))))
 	p.Customer = store.CustomerID(word("customer", string(p.Customer)))
 	p.Invoice = store.InvoiceID(word("invoice", string(p.Invoice)))
 	p.Plan = store.PlanID(lower(word("plan", string(p.Plan))))
 	p.Environment = cmp.Or(lower(word("environment", p.Environment)), policy.DefaultEnvironment)
 	p.Lines = distinct(p.Lines, func(id store.LineID) store.LineID { return store.LineID(word("line", string(id))) })
 	p.Tags = distinct(p.Tags, func(tag string) string { return lower(word("tag", tag)) })
-	p.Amount, p.Ceiling = word("amount", p.Amount), word("ceiling", p.Ceiling)
+	p.Ceiling = strings.TrimSpace(p.Ceiling)
+	if len(p.Amount) > maxID || len(p.Ceiling) > maxID {
+		errs = append(errs, fmt.Errorf("an amount is longer than %d characters: write it like 12.50", maxID))
+	}
 	p.ExceptionTicket = strings.ToUpper(strings.TrimSpace(p.ExceptionTicket))
 	if code := word("currency", string(p.Currency)); code != "" {
 		var err error
@@ -152,8 +156,8 @@ func (p Proposal) evidence() store.Evidence {
 		Terms: distinct(p.NonStandardTerms, Redact), References: distinct(p.References, Redact),
 		Details: map[string]string{},
 	}
-	for key, value := range p.Evidence {
-		e.Details[Redact(lower(key))] = Redact(value)
+	for _, key := range slices.Sorted(maps.Keys(p.Evidence)) { // so that a retry keeps the same one of two keys that clash
+		e.Details[Redact(lower(key))] = Redact(p.Evidence[key])
 	}
 	for _, line := range p.Transcript {
 		role := store.Speaker(Redact(lower(string(line.Role))))
@@ -169,7 +173,7 @@ var speakers = map[store.Speaker]store.Speaker{
 }
 
 // digest identifies what a proposal asks and says. The time is left out, because a retry may be stamped afresh.
-func (p Proposal) digest(amount store.Cents, e store.Evidence) string {
+func (p Proposal) digest(amount store.Money, e store.Evidence) string {
 	e.SubmittedAt = ""
 	data, _ := json.Marshal([]any{ // checked has shown that it can be encoded
 		p.Kind, p.Customer, p.Invoice, p.Lines, amount, p.Plan, p.Tags, p.BlastRadius, p.Ceiling, p.Environment,

@@ -149,8 +149,8 @@ func (p *Proposal) readEvidence(value any) string {
 		return `an object, such as {"order": {"region": "EU"}}`
 	}
 	p.Evidence = map[string]string{}
-	for key, item := range object {
-		flatten(p.Evidence, key, item)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		flatten(p.Evidence, key, object[key])
 	}
 	return ""
 }
@@ -160,8 +160,8 @@ func flatten(into map[string]string, name string, value any) {
 	switch v := value.(type) {
 	case nil:
 	case map[string]any:
-		for key, item := range v {
-			flatten(into, name+"."+key, item)
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			flatten(into, name+"."+key, v[key])
 		}
 	case []any:
 		var items []string
@@ -189,14 +189,35 @@ func (p *Proposal) readTranscript(value any) string {
 		found := 0
 		for key, item := range object {
 			name := lower(key)
-			if name == "role" && scalar(&said.Role)(item) == "" || (name == "text" || name == "content") && scalar(&said.Text)(item) == "" {
+			if name == "role" && scalar(&said.Role)(item) == "" || (name == "text" || name == "content") && content(&said.Text, item) {
 				found++
 			}
 		}
 		if found != 2 {
 			return want
 		}
-		p.Transcript = append(p.Transcript, said)
+		if said.Text != "" {
+			p.Transcript = append(p.Transcript, said)
+		}
 	}
 	return ""
+}
+
+// content reads a message's text as chat APIs give it: plain, null beside a tool call, or a list of typed parts.
+func content(into *string, value any) bool {
+	parts, ok := value.([]any)
+	if !ok {
+		return value == nil || scalar(into)(value) == ""
+	}
+	var texts []string
+	for _, part := range parts {
+		if object, ok := part.(map[string]any); ok {
+			part = object["text"]
+		}
+		if text, ok := part.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	*into = strings.Join(texts, "\n")
+	return true
 }

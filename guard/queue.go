@@ -109,9 +109,13 @@ func (g *Gate) Customers() iter.Seq2[store.Persona, error] {
 }
 
 func (t *txn) customer(id store.CustomerID) (store.Customer, error) {
-	customer, ok := store.Customers.Get(t.Tx, store.CustomerID(strings.TrimSpace(string(id))))
-	if !ok {
-		return customer, fmt.Errorf("there is no customer %q: `console customers` lists their ids", Redact(string(id)))
+	id = store.CustomerID(strings.TrimSpace(string(id)))
+	customer, ok := store.Customers.Get(t.Tx, id)
+	switch {
+	case !ok:
+		return customer, fmt.Errorf("there is no customer %q: `console customers` lists their ids", id)
+	case customer.ID != id:
+		return store.Customer{}, ErrForeignRow
 	}
 	return customer, nil
 }

@@ -48,10 +48,17 @@ func guarded[T any](r *Reader, read func(*txn, *owners) (T, error)) (T, error) {
 	if err := r.gate.read(func(t *txn) (err error) { result, err = read(t, &seen); return err }); err != nil {
 		return nothing, err
 	}
-	if !slices.ContainsFunc(seen, func(owner store.CustomerID) bool { return owner != r.customer }) {
-		return result, nil
+	if err := r.check(seen); err != nil {
+		return nothing, err
 	}
-	return nothing, errors.Join(ErrForeignRow, r.gate.write(func(t *txn) error {
+	return result, nil
+}
+
+func (r *Reader) check(seen owners) error {
+	if !slices.ContainsFunc(seen, func(owner store.CustomerID) bool { return owner != r.customer }) {
+		return nil
+	}
+	return errors.Join(ErrForeignRow, r.gate.write(func(t *txn) error {
 		t.record(store.Record{
 			Type: store.EventTurnAborted, Actor: "gate", Role: store.RoleSystem, Customer: r.customer, Causes: []string{"foreign row"},
 		})
@@ -64,7 +71,16 @@ func (r *Reader) invoices(t *txn, seen *owners) []Invoice {
 	for _, invoice := range invoices {
 		seen.note(invoice.Customer)
 	}
+	r.pastRefunds(t, seen) // they are in each invoice's balance
 	return invoices
+}
+
+func (r *Reader) pastRefunds(t *txn, seen *owners) []store.PastRefund {
+	refunds := store.PastRefunds.Of(r.customer).List(t.Tx, 0)
+	for _, refund := range refunds {
+		seen.note(refund.Customer)
+	}
+	return refunds
 }
 
 // Invoices returns the customer's invoices, the newest first.
@@ -80,7 +96,7 @@ func (r *Reader) Invoice(id store.InvoiceID) (Invoice, error) {
 			return Invoice{}, ErrNotFound
 		}
 		seen.note(invoice.Customer)
-		return invoiceOf(facts.ReadBalance(t.Tx, invoice, store.PastRefunds.Of(r.customer).List(t.Tx, 0), "")), nil
+		return invoiceOf(facts.ReadBalance(t.Tx, invoice, r.pastRefunds(t, seen), "")), nil
 	})
 }
 
@@ -94,6 +110,9 @@ func (r *Reader) Account() (Account, error) {
 	return guarded(r, func(t *txn, seen *owners) (Account, error) {
 		account := t.account(facts.Read(t.Tx, r.customer, "", ""), r.invoices(t, seen))
 		seen.note(account.ID)
+		for _, dispute := range account.Disputes {
+			seen.note(dispute.Customer)
+		}
 		return account, nil
 	})
 }
@@ -111,7 +130,7 @@ func (r *Reader) Requests() (Requests, error) {
 	return guarded(r, func(t *txn, seen *owners) (Requests, error) {
 		requests := Requests{
 			Handoffs: store.Handoffs.Of(r.customer).Backward().List(t.Tx, pageSize),
-			Earlier:  store.PastRefunds.Of(r.customer).List(t.Tx, 0),
+			Earlier:  r.pastRefunds(t, seen),
 		}
 		for _, id := range store.Requests.Of(r.customer).Backward().List(t.Tx, pageSize) {
 			a, _ := store.Actions.Get(t.Tx, id)
@@ -120,9 +139,6 @@ func (r *Reader) Requests() (Requests, error) {
 		}
 		for _, handoff := range requests.Handoffs {
 			seen.note(handoff.Customer)
-		}
-		for _, refund := range requests.Earlier {
-			seen.note(refund.Customer)
 		}
 		slices.SortStableFunc(requests.Earlier, func(a, b store.PastRefund) int { return b.At.Compare(a.At) })
 		return requests, nil

@@ -47,6 +47,15 @@ func (t *txn) twin(a store.Action, c facts.Case) (store.ActionID, bool) {
 	if id, ok := c.Pending(a.Asked, false); ok {
 		return id, true
 	}
+	if a.Kind.OnInvoice() {
+		// A bare amount takes no lines, so nothing else would show that it has been paid.
+		for _, id := range store.Requests.Of(a.Customer).After(a.ID).All(t.Tx) {
+			later, _ := store.Actions.Get(t.Tx, id)
+			if later.Status == store.Applied && later.Invoice == a.Invoice && later.Kind == a.Kind && books.SameTerms(later.Asked, a.Asked) {
+				return id, true
+			}
+		}
+	}
 	use, _ := store.Keys.Get(t.Tx, a.Key)
 	later, _ := store.Actions.Get(t.Tx, use.Action)
 	return later.ID, later.ID != a.ID && (later.Status == store.Held || later.Status == store.Applied || later.Parked)

@@ -26,6 +26,19 @@ const (
 // Redact masks every card number in text. All text passes through it before it is stored, shown or sent to a model.
 func Redact(text string) string { return redact.Cards(strings.ToValidUTF8(text, "\ufffd")) }
 
+// masked keeps a card number out of an error that quotes its input.
+func masked(err error) error {
+	if err == nil {
+		return nil
+	}
+	return maskedError{err}
+}
+
+type maskedError struct{ error }
+
+func (e maskedError) Error() string { return Redact(e.error.Error()) }
+func (e maskedError) Unwrap() error { return e.error }
+
 // RedactJSON masks card numbers in the keys, strings and numbers of a JSON value. Text that isn't JSON becomes a string.
 func RedactJSON(raw json.RawMessage) json.RawMessage {
 	var value any
@@ -82,7 +95,7 @@ func checkID[T ~string](what string, id T) (T, error) {
 	switch {
 	case len(text) > maxID:
 		return "", fmt.Errorf("the %s is longer than %d characters: shorten it", what, maxID)
-	case strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
+	case !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return "", fmt.Errorf("the %s has a control or invisible character: remove it", what)
 	case Redact(text) != text:
 		return "", fmt.Errorf("the %s looks like a card number, which is never stored: use another", what)

@@ -54,6 +54,9 @@ func (t *Turn) Wrote(text string) (offPolicy bool, err error) {
 
 // Called notes a finished tool call, and returns it as it will be stored. Earlier calls are a proposal's evidence.
 func (t *Turn) Called(call store.Call) store.Call {
+	if len(call.Args) == 0 {
+		call.Args = json.RawMessage("{}")
+	}
 	call.Name, call.Args, call.Result = clip(Redact(call.Name), maxID), RedactJSON(call.Args), Redact(call.Result)
 	t.calls = append(t.calls, call)
 	return call
@@ -80,6 +83,15 @@ func (t *Turn) Propose(ctx context.Context, p Proposal) (Result, error) {
 		return Result{}, err
 	}
 	t.Thread, t.stored = thread.ID, true
+	var seen owners
+	for _, a := range []*store.Action{&results[0].Action, results[0].Standing} {
+		if a != nil && a.ID != "" {
+			seen.note(a.Customer)
+		}
+	}
+	if err := t.check(seen); err != nil {
+		return Result{}, err
+	}
 	return results[0], nil
 }
 
@@ -108,10 +120,12 @@ func (t *Turn) open(tx *txn) store.Thread {
 		thread = store.Thread{ID: store.ThreadID(fmt.Sprint("C-", n+1)), Customer: t.customer, Title: title}
 	}
 	thread.Promises = distinct(append(thread.Promises, t.promises...), Redact)
-	if !t.stored || !ok {
-		tx.say(thread, store.Message{Role: store.SpeakerCustomer, Text: t.Message})
-		thread.Messages++
+	if t.stored && ok {
+		store.Threads.Of(t.customer).Put(tx.Tx, thread.ID, thread)
+		return thread
 	}
+	tx.say(thread, store.Message{Role: store.SpeakerCustomer, Text: t.Message})
+	thread.Messages++
 	return thread
 }
 
@@ -128,9 +142,13 @@ func (t *Turn) write(fn func(*txn, store.Thread)) error {
 	return err
 }
 
-// HandOff passes the conversation to a person. The same summary twice in one thread is one handoff.
+// HandOff passes the conversation to a person. The same summary twice in one thread is one handoff. An urgency
+// that is neither low nor high is normal.
 func (t *Turn) HandOff(summary string, urgency store.Urgency) (handoff store.Handoff, err error) {
 	summary = clip(Redact(summary), MaxMessage)
+	if urgency = lower(urgency); urgency != store.UrgencyLow && urgency != store.UrgencyHigh {
+		urgency = store.UrgencyNormal
+	}
 	err = t.write(func(tx *txn, thread store.Thread) {
 		for _, handoff = range store.Handoffs.Of(t.customer).Backward().List(tx.Tx, pageSize) {
 			if handoff.Thread == thread.ID && trail.Note(tx.Tx, t.customer, handoff.Summary) == summary {
@@ -165,13 +183,22 @@ func (t *Turn) Finish(reply Reply) (store.Message, error) {
 		Role: store.SpeakerAgent, Text: Redact(reply.Text), Calls: t.calls, Withheld: clip(Redact(reply.Withheld), MaxMessage),
 		Model: Redact(reply.Model), Millis: time.Since(t.started).Milliseconds(),
 	}
+	t.promises = distinct(append(t.promises, promises(message.Withheld)...), Redact)
+	var causes []string
+	for _, cause := range reply.Causes {
+		causes = append(causes, Redact(cause))
+	}
+	var memory json.RawMessage
+	if len(t.Memory) > 0 {
+		memory = RedactJSON(t.Memory)
+	}
 	err := t.write(func(tx *txn, thread store.Thread) {
-		thread.Memory = t.Memory
+		thread.Memory = memory
 		message.N, message.At = thread.Messages+1, tx.now
 		tx.say(thread, message)
 		if message.Withheld != "" {
 			tx.record(store.Record{
-				Type: store.EventReplyWithheld, Customer: t.customer, Thread: thread.ID, Causes: reply.Causes,
+				Type: store.EventReplyWithheld, Customer: t.customer, Thread: thread.ID, Causes: causes,
 				Text: trail.SealNote(tx.Tx, t.customer, message.Withheld),
 			})
 		}

@@ -36,18 +36,18 @@ func (g *Gate) begin(tx *store.Tx) (*txn, error) {
 }
 
 func (g *Gate) read(fn func(*txn) error) error {
-	return g.store.View(func(tx *store.Tx) error {
+	return masked(g.store.View(func(tx *store.Tx) error {
 		t, err := g.begin(tx)
 		if err != nil {
 			return err
 		}
 		return fn(t)
-	})
+	}))
 }
 
 // write checks the trail's head, expires what is past its time, runs fn, and signs what was recorded.
 func (g *Gate) write(fn func(*txn) error) error {
-	return g.store.Update(func(tx *store.Tx) error {
+	return masked(g.store.Update(func(tx *store.Tx) error {
 		t, err := g.begin(tx)
 		if err != nil {
 			return err
@@ -61,7 +61,7 @@ func (g *Gate) write(fn func(*txn) error) error {
 		}
 		t.trail.Sign()
 		return nil
-	})
+	}))
 }
 
 // writeAs is write for a person, who must have the role that the act needs.
@@ -96,7 +96,7 @@ func (t *txn) advance(a store.Action, event store.Event, r store.Record) store.A
 func (t *txn) action(id store.ActionID) (store.Action, error) {
 	a, ok := store.Actions.Get(t.Tx, numbered("H", id))
 	if !ok {
-		return a, fmt.Errorf("there is no action %q: `console holds` lists those that are waiting", Redact(string(id)))
+		return a, fmt.Errorf("there is no action %q: `console holds` lists those that are waiting", id)
 	}
 	return current(a, t.now), nil
 }

@@ -32,6 +32,9 @@ func applyToAction(tx *store.Tx, r store.Record) {
 		grant.UsedBy, after.Override = r.Action, r.Ruling.Override
 		store.Grants.Of(r.Customer).Put(tx, r.Ruling.Override, grant)
 	}
+	if r.Type == store.EventReopened && after.Key != "" { // a repeat is again answered with this one
+		store.Keys.Put(tx, after.Key, store.KeyUse{Action: after.ID, Evidence: after.Evidence})
+	}
 	if r.Type == store.EventProposed {
 		introduce(tx, after, r)
 	}
@@ -86,7 +89,7 @@ func advance(a store.Action, r store.Record) store.Action {
 	case store.EventRejected:
 		decide(&a, r, store.Rejected)
 	case store.EventExpired:
-		a.Status, a.DecidedAt = store.Expired, r.At
+		a.Status, a.DecidedAt = store.Expired, a.ExpiresAt
 	case store.EventEscalated:
 		a.EscalatedBy = append(slices.Clone(a.EscalatedBy), r.Actor)
 	case store.EventDropped:

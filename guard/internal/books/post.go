@@ -65,8 +65,10 @@ func claim(tx *store.Tx, a store.Action) {
 	claims, _ := balances.Get(tx, a.Invoice)
 	claims = slices.DeleteFunc(claims, func(c store.Claim) bool { return c.Action == a.ID })
 	if a.Status == store.Held || a.Status == store.Applied || a.Stands() {
+		// An edit stands from the first of two approvals, or the rest could be asked for while it waits for the second.
+		stands := a.Stands() || a.Status == store.Held && a.Edited()
 		claims = append(claims, store.Claim{
-			Action: a.ID, Status: a.Status, Amount: a.Amount, Lines: a.Lines, Asked: a.Asked.Lines, Stands: a.Stands(),
+			Action: a.ID, Status: a.Status, Amount: a.Amount, Lines: a.Lines, Asked: a.Asked.Lines, Stands: stands,
 		})
 	}
 	toggle(tx, balances, a.Invoice, claims, int64(len(claims)))

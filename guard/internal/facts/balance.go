@@ -44,7 +44,7 @@ func (b Balance) Claim(line store.LineID) (store.Claim, bool) {
 	if c, ok := b.standing([]store.LineID{line}); ok {
 		return c, true
 	}
-	return b.taken([]store.LineID{line}, "")
+	return b.taken([]store.LineID{line}, nil)
 }
 
 // standing finds a refusal that covers any of the lines. A request for a bare amount can't be told apart from the
@@ -56,9 +56,9 @@ func (b Balance) standing(lines []store.LineID) (store.Claim, bool) {
 }
 
 // taken finds a hold or payment that has any of the lines.
-func (b Balance) taken(lines []store.LineID, except store.ActionID) (store.Claim, bool) {
+func (b Balance) taken(lines []store.LineID, except []store.ActionID) (store.Claim, bool) {
 	return b.find(func(c store.Claim) bool {
-		return (except == "" || c.Action != except) &&
+		return !slices.Contains(except, c.Action) &&
 			(c.Status == store.Held && overlap(c.Asked, lines) || c.Status == store.Applied && overlap(c.Lines, lines))
 	})
 }

@@ -26,11 +26,14 @@ type Case struct {
 // Read gathers a case. If it is for an existing action, that action's own claim on the invoice is left out.
 func Read(tx *store.Tx, customer store.CustomerID, invoice store.InvoiceID, self store.ActionID) Case {
 	c := Case{tx: tx, past: store.PastRefunds.Of(customer).List(tx, 0)}
-	c.Customer, c.Known = store.Customers.Get(tx, customer)
-	c.Customer.ID = customer
+	if c.Customer, c.Known = store.Customers.Get(tx, customer); !c.Known {
+		c.Customer.ID = customer
+	}
 	c.Account, _ = store.Accounts.Get(tx, customer)
 	found, ok := store.Invoices.Of(customer).Get(tx, invoice)
-	found.ID, found.Customer, c.invoiceKnown = invoice, customer, ok
+	if c.invoiceKnown = ok && found.Customer == customer; !c.invoiceKnown {
+		found = store.Invoice{ID: invoice, Customer: customer}
+	}
 	c.Balance = ReadBalance(tx, found, c.past, self)
 	return c
 }
@@ -104,7 +107,7 @@ func days(from, to time.Time) *int { return new(max(int(to.Sub(from)/(24*time.Ho
 func (c Case) invoiceFacts(f *store.Facts, t store.Terms, at Moment) {
 	f.InvoiceKnown = c.invoiceKnown
 	f.InvoiceDisputed = slices.ContainsFunc(c.Account.Disputes, func(d store.Dispute) bool { return d.Invoice == t.Invoice })
-	_, f.LinesTaken = c.Balance.taken(t.Lines, at.Reopens)
+	_, f.LinesTaken = c.Balance.taken(t.Lines, c.lineage(at.Reopens))
 	if !c.invoiceKnown {
 		// A known customer gets one answer for a missing invoice and for someone else's, down to the facts.
 		if !c.Known {
@@ -121,6 +124,15 @@ func (c Case) invoiceFacts(f *store.Facts, t store.Terms, at Moment) {
 		left = min(left, total)
 	}
 	f.Left, f.InvoiceAgeDays = &left, days(c.Balance.Date, at.Proposed)
+}
+
+// lineage is an action and those that it was reopened from, whose lines the unpaid rest may share.
+func (c Case) lineage(id store.ActionID) (ids []store.ActionID) {
+	for id != "" && !slices.Contains(ids, id) {
+		a, _ := store.Actions.Get(c.tx, id)
+		ids, id = append(ids, id), a.Reopens
+	}
+	return ids
 }
 
 func (c Case) planFacts(f *store.Facts, t store.Terms) {

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,7 +29,10 @@ func (c Case) Complete(t store.Terms) (store.Terms, error) {
 			return t, fmt.Errorf("the lines come to %s and the amount is %s: give lines or an amount, not both",
 				t.Money(), t.Currency.Format(stated))
 		}
-	case len(eligible) == 0 && t.Amount == 0:
+		if t.Amount < 0 {
+			return t, fmt.Errorf("the lines come to %s, so there is nothing to give back: name others", t.Money())
+		}
+	case len(eligible) == 0 && t.Amount == 0 && t.Kind == store.FeeWaiver:
 		return t, fmt.Errorf("%w on invoice %s: ask for a refund or a credit", ErrNoFee, t.Invoice)
 	case t.Amount > 0 && t.Kind == store.FeeWaiver:
 		// Part of a fee uses up the fee's line, or the same fee could be waived again by name.
@@ -36,15 +40,25 @@ func (c Case) Complete(t store.Terms) (store.Terms, error) {
 			t.Lines, _ = Sum(eligible)
 		}
 	case t.Amount == 0:
-		if free := c.Balance.free(eligible); len(free) > 0 && c.Balance.Left() > 0 {
-			t.Lines, t.Amount = Sum(free)
-			t.Amount = min(t.Amount, c.Balance.Left())
-		} else {
-			// Nothing is left. Asking for all of it lets the rules say why.
-			t.Lines, t.Amount = Sum(eligible)
-		}
+		t.Lines, t.Amount = c.Balance.rest(t.Kind)
 	}
 	return t, nil
+}
+
+// rest is all that is left of an invoice. If nothing is, it is the whole invoice, which lets the rules say why.
+func (b Balance) rest(kind store.Kind) ([]store.LineID, store.Cents) {
+	eligible := b.eligible(kind)
+	free := b.free(eligible)
+	ids, amount := Sum(free)
+	switch {
+	case kind == store.Refund && len(free) == len(eligible):
+		// The total can be more than its lines, as with tax, and an invoice may have no lines at all.
+		return ids, cmp.Or(b.Left(), b.Total)
+	case len(free) > 0 && b.Left() > 0:
+		return ids, max(min(amount, b.Left()), 0)
+	}
+	ids, amount = Sum(eligible)
+	return ids, max(amount, 0)
 }
 
 // Pick finds lines by id, once each and in the invoice's order.
@@ -69,6 +83,8 @@ func (c Case) Pending(t store.Terms, whole bool) (store.ActionID, bool) {
 		switch {
 		case held.Status != store.Held:
 			return false
+		case len(t.Lines) == 0 && spent && c.Balance.Left() == 0:
+			return true
 		case len(t.Lines) == 0:
 			return held.Amount == t.Amount && (len(held.Asked) == 0 || t.Amount > c.Balance.Left())
 		case spent:

@@ -10,6 +10,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+
+	"countersign/store"
 )
 
 // expr parses conditions, but they are typed and evaluated here: its own machine has floats for money, accepts a
@@ -174,6 +176,13 @@ func (c *compiler) equal(left, right term) evaluator {
 func (c *compiler) checkValues(a, b term) {
 	if b.field != nil {
 		a, b = b, a
+	}
+	if a.field != nil && a.field.Name == "currency" {
+		for _, word := range b.written {
+			if _, err := store.ParseCurrency(word); err != nil {
+				c.fail(mistaken(word, "%v", err))
+			}
+		}
 	}
 	if a.field == nil || a.field.values == nil {
 		return

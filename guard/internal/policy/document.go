@@ -18,6 +18,7 @@ type document struct {
 }
 
 func readDocument(text string) (*table, error) {
+	text = strings.TrimPrefix(text, "\ufeff") // as some editors save it
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
 		problem := Problem{Line: 1, Column: 1, Message: strings.TrimPrefix(err.Error(), "toml: ")}
@@ -60,15 +61,21 @@ func (d *document) index() {
 
 func join(path, key string) string { return strings.TrimPrefix(path+"."+strings.ToLower(key), ".") }
 
-// report records a problem at the key with this path, or at the first occurrence of near after it.
+// report records a problem at the key with this path, or at the first occurrence of near in its value.
 func (d *document) report(path, near, message string) {
 	offset, found := d.offsets[path]
 	for !found && path != "" {
 		path = path[:max(strings.LastIndex(path, "."), 0)]
 		offset, found = d.offsets[path]
 	}
-	if equals := strings.Index(d.text[offset:], "="); near != "" && equals >= 0 {
-		if at := strings.Index(d.text[offset+equals:], near); at >= 0 {
+	end := len(d.text)
+	for _, next := range d.offsets {
+		if next > offset {
+			end = min(end, next)
+		}
+	}
+	if equals := strings.Index(d.text[offset:end], "="); near != "" && equals >= 0 {
+		if at := strings.Index(d.text[offset+equals:end], near); at >= 0 {
 			offset += equals + at
 		}
 	}

@@ -4,6 +4,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"countersign/store"
@@ -84,6 +85,11 @@ const (
 	// DefaultEnvironment is that of a proposal that names none.
 	DefaultEnvironment = "production"
 )
+
+// KindName is the one spelling of a kind, in a policy and in a proposal: Send-Receipt is send_receipt.
+func KindName(written string) string { return kindSeparators.Replace(strings.ToLower(written)) }
+
+var kindSeparators = strings.NewReplacer(" ", "_", "-", "_")
 
 // Asset is what an action of this kind touches.
 func Asset(kind store.Kind) string {

@@ -145,6 +145,9 @@ func (t *table) names(key, what string, known []string) []string {
 	for _, item := range typed[[]any](t, key, `a list, such as ["a", "b"]`, nil) {
 		text, ok := item.(string)
 		name := strings.ToLower(strings.TrimSpace(text))
+		if what == "kind" {
+			name = KindName(name)
+		}
 		switch {
 		case !ok || name == "":
 			t.fail(key, "", `%s must list names in quotes, such as ["a", "b"]`, key)
