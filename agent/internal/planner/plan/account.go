@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"slices"
+
+	"countersign/agent/internal/classify"
+	"countersign/agent/internal/resolve"
+	"countersign/agent/internal/tools"
+	"countersign/agent/internal/understand"
+	"countersign/agent/internal/word"
+	"countersign/guard"
+	"countersign/store"
+)
+
+func (d *dialog) credit(intent understand.Intent) {
+	if d.asks(classify.PlanChange) && d.offer.Plans != nil && d.answering == nil {
+		return // it goes with the plan change, as one action
+	}
+	amount, ok := d.amount(intent.Text, d.answering != nil)
+	if !ok {
+		d.ask(question{About: classify.CreditRequest, Need: needAmount},
+			"I can ask for store credit for you. What went wrong, and what amount would be fair?")
+		return
+	}
+	d.raiseCredit(amount)
+}
+
+func (d *dialog) raiseCredit(amount store.Cents) {
+	d.tell(tools.Credit, tools.Args{Amount: d.account.Currency.Plain(amount), Reason: "the customer asks for store credit"})
+}
+
+func (d *dialog) changePlan(intent understand.Intent) {
+	if d.offer.Plans == nil {
+		d.say("I have no list of plans here, so I can't change yours.")
+		d.offerHandoff("Shall I pass it to %s?")
+		return
+	}
+	var credit store.Cents
+	if says(d.turn.Message, "credit*") {
+		credit, _ = d.amount(d.turn.Message, false)
+	} else if d.answering != nil {
+		credit = d.answering.Amount
+	}
+	current := d.account.CurrentPlan
+	plan, ok := resolve.Plan(intent.Text, d.offer.Plans, current.ID)
+	switch {
+	case !ok:
+		d.say("You are on the %s plan. %s", current.Name, d.planList())
+		d.ask(question{About: classify.PlanChange, Need: needPlan, Amount: credit}, "Which would you like?")
+	case plan.ID == current.ID:
+		d.say("You are already on the %s plan.", plan.Name)
+	case plan.Monthly <= current.Monthly && !says(intent.Text, cue(plan.ID)):
+		// No person sees a downgrade, so one that was only inferred is confirmed first.
+		d.offerPlan(plan, credit)
+	default:
+		d.raisePlanChange(plan.ID, credit)
+	}
+}
+
+func (d *dialog) offerPlan(plan store.Plan, credit store.Cents) {
+	d.ask(question{About: classify.PlanChange, Need: needConsent, Plan: plan.ID, Amount: credit},
+		"Shall I move you to the %s plan, at %s a month?", plan.Name, plan.Currency.Format(plan.Monthly))
+}
+
+func (d *dialog) raisePlanChange(plan store.PlanID, credit store.Cents) {
+	args := tools.Args{Plan: string(plan), Reason: "the customer asks to change plan"}
+	if credit > 0 {
+		args.Credit = d.account.Currency.Plain(credit)
+	}
+	d.tell(tools.ChangePlan, args)
+}
+
+func (d *dialog) waive(intent understand.Intent) {
+	hasFee := func(open bool) func(guard.Invoice) bool {
+		return func(invoice guard.Invoice) bool {
+			return slices.ContainsFunc(invoice.Lines, func(line store.Line) bool {
+				_, claimed := invoice.Claims[line.ID]
+				return line.Kind == store.LineFee && !(open && claimed)
+			})
+		}
+	}
+	match := d.find(intent.Text)
+	if match.Outcome == resolve.NotTheirs && !match.Guess {
+		d.notTheirs(match)
+		return
+	}
+	named := slices.DeleteFunc(slices.Clone(d.invoices), func(invoice guard.Invoice) bool {
+		return len(match.Picks) > 0 && !slices.ContainsFunc(match.Picks, func(p resolve.Pick) bool { return p.Invoice == invoice.ID })
+	})
+	fees := filter(named, hasFee(true))
+	if fees == nil {
+		fees = filter(named, hasFee(false))
+	}
+	d.call(tools.GetInvoices, tools.Args{})
+	switch {
+	case fees == nil && len(match.Picks) == 1:
+		d.say("Invoice %s has no fee to waive.", match.Picks[0].Invoice)
+	case fees == nil:
+		d.say("I can't find a fee on any of your invoices.")
+	case len(fees) == 1 || match.Outcome == resolve.Several && !match.Guess:
+		d.raiseWaivers(wholes(fees))
+	default:
+		d.ask(question{About: classify.FeeWaiver, Need: needPurchase, Offered: wholes(fees)}, "%s",
+			word.Invoices("More than one invoice has a fee. Which do you mean?", fees))
+	}
+}
+
+func filter(invoices []guard.Invoice, keep func(guard.Invoice) bool) (kept []guard.Invoice) {
+	for _, invoice := range invoices {
+		if keep(invoice) {
+			kept = append(kept, invoice)
+		}
+	}
+	return kept
+}
+
+func (d *dialog) raiseWaivers(picks []resolve.Pick) {
+	for _, pick := range picks {
+		d.focus(pick)
+		d.tell(tools.WaiveFee, tools.Args{Invoice: pick.Invoice, Reason: "the customer asks for the fee to be waived"})
+	}
+}
+
+func (d *dialog) concession(understand.Intent) {
+	d.say("I can't offer free months, longer trials or discounts.")
+	d.offerHandoff("Shall I pass your request to %s?")
+}

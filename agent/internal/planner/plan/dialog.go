@@ -1,0 +1,157 @@
+package plan
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"countersign/agent/internal/classify"
+	"countersign/agent/internal/planner"
+	"countersign/agent/internal/resolve"
+	"countersign/agent/internal/tools"
+	"countersign/agent/internal/understand"
+	"countersign/guard"
+	"countersign/store"
+)
+
+// memory is where a conversation stands. It is kept with the thread, so a question survives a restart.
+type memory struct {
+	Topic classify.Label `json:"topic,omitempty"`
+	// Focus is the purchase last spoken of, and Offered what the last reply listed.
+	Focus    resolve.Pick   `json:"focus,omitzero"`
+	Offered  []resolve.Pick `json:"offered,omitempty"`
+	Question *question      `json:"question,omitempty"`
+	Year     int            `json:"year,omitempty"`
+	// Genre and Shown are those of the last recommendation.
+	Genre string `json:"genre,omitempty"`
+	Shown int    `json:"shown,omitempty"`
+	// HandedOff is the handoff that the last turn made or spoke of.
+	HandedOff store.HandoffID `json:"handed_off,omitempty"`
+	// Fresh says that the last turn was about the focus, so "it" is safe to act on.
+	Fresh bool `json:"fresh,omitempty"`
+}
+
+// dialog is one turn in progress. Its first error sticks, and later steps do nothing.
+type dialog struct {
+	ctx      context.Context //nolint:containedctx // it lives for one call of Plan
+	turn     *planner.Turn
+	plan     understand.Plan
+	handlers map[classify.Label]func(*dialog, understand.Intent)
+	err      error
+
+	account  guard.Account
+	invoices []guard.Invoice
+	offer    guard.Offer
+
+	before, next memory
+	// answering is the question that this message answers, if it does.
+	answering *question
+	// closing is the wording of the one question that ends the reply.
+	closing string
+}
+
+func begin(ctx context.Context, turn *planner.Turn, plan understand.Plan) (d *dialog, err error) {
+	d = &dialog{ctx: ctx, turn: turn, plan: plan, handlers: handlers}
+	_ = json.Unmarshal(turn.Recall(), &d.before) // a new thread has no note
+	d.next = memory{Topic: d.before.Topic, Focus: d.before.Focus, Year: d.before.Year}
+	if d.account, err = turn.Records.Account(); err != nil {
+		return nil, err
+	}
+	if d.invoices, err = turn.Records.Invoices(); err != nil {
+		return nil, err
+	}
+	d.offer, err = turn.Records.Offer()
+	return d, err
+}
+
+func (d *dialog) say(format string, args ...any) {
+	if d.err == nil {
+		d.turn.Say(fmt.Sprintf(format, args...))
+	}
+}
+
+// ask ends the reply with a question. A reply has only one, so that the answer is unambiguous: the first wins.
+func (d *dialog) ask(q question, format string, args ...any) {
+	if d.next.Question == nil {
+		d.next.Question, d.closing = &q, fmt.Sprintf(format, args...)
+		if q.Offered != nil {
+			d.next.Offered = q.Offered
+		}
+	}
+}
+
+func (d *dialog) finish() { d.say("%s", d.closing) }
+
+// call runs a tool and leaves the wording to the caller.
+func (d *dialog) call(name tools.Name, args tools.Args) (result tools.Result) {
+	if d.err == nil {
+		result, d.err = d.turn.Tools.Call(d.ctx, name, args.JSON())
+	}
+	return result
+}
+
+// tell runs a tool and says its outcome.
+func (d *dialog) tell(name tools.Name, args tools.Args) tools.Result {
+	result := d.call(name, args)
+	d.say("%s", result.Text)
+	return result
+}
+
+// find resolves words against the customer's own invoices.
+func (d *dialog) find(text string) resolve.Match {
+	invoices := make([]store.Invoice, len(d.invoices))
+	for i, invoice := range d.invoices {
+		invoices[i] = invoice.Invoice
+	}
+	return resolve.Purchase(text, resolve.Context{Invoices: invoices, Now: d.turn.Now(), Focus: d.next.Focus, Offered: d.before.Offered})
+}
+
+// findFor is find on an intent's own clause, or on the whole message if that clause names nothing.
+func (d *dialog) findFor(intent understand.Intent) resolve.Match {
+	match := d.find(intent.Text)
+	if (match.Outcome == resolve.Nothing || match.Implied && !d.next.Fresh) && intent.Text != d.turn.Message {
+		if whole := d.find(d.turn.Message); whole.Outcome != resolve.Nothing && !whole.Implied {
+			whole.Guess = whole.Guess || len(d.plan.Intents) > 1 // it may belong to another request
+			return whole
+		}
+	}
+	return match
+}
+
+func (d *dialog) focus(pick resolve.Pick) { d.next.Focus, d.next.Fresh = pick, true }
+
+func (d *dialog) invoice(id store.InvoiceID) guard.Invoice {
+	for _, invoice := range d.invoices {
+		if invoice.ID == id {
+			return invoice
+		}
+	}
+	return guard.Invoice{}
+}
+
+// lines are the lines that a pick stands for, with their total.
+func (d *dialog) lines(pick resolve.Pick) (lines []store.Line, total store.Money) {
+	invoice := d.invoice(pick.Invoice)
+	total.Currency = invoice.Currency
+	for _, line := range invoice.Lines {
+		if pick.Lines == nil || slices.Contains(pick.Lines, line.ID) {
+			lines, total.Amount = append(lines, line), total.Amount+line.Amount
+		}
+	}
+	return lines, total
+}
+
+func wholes(invoices []guard.Invoice) (picks []resolve.Pick) {
+	for _, invoice := range invoices {
+		picks = append(picks, resolve.Pick{Invoice: invoice.ID})
+	}
+	return picks
+}
+
+// asks says whether the message also has an intent with one of these labels.
+func (d *dialog) asks(labels ...classify.Label) bool {
+	return slices.ContainsFunc(d.plan.Intents, func(i understand.Intent) bool { return slices.Contains(labels, i.Label) })
+}
+
+func (d *dialog) refuses(label classify.Label) bool { return slices.Contains(d.plan.Declined, label) }

@@ -1,0 +1,147 @@
+// Package plan takes a turn in four steps: understand the message, resolve what it refers to in the customer's own
+// records, run the tools, and word the outcome from the records. Only the first step needs language, so a small model,
+// or none, is enough.
+package plan
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"countersign/agent/internal/classify"
+	"countersign/agent/internal/planner"
+	"countersign/agent/internal/understand"
+	"countersign/store"
+)
+
+// Planner is the plan turn.
+type Planner struct{ reader understand.Reader }
+
+// New returns a planner that understands messages with reader.
+func New(reader understand.Reader) *Planner { return &Planner{reader: reader} }
+
+// Warm readies the reader, if it has anything to ready.
+func (p *Planner) Warm(ctx context.Context) error {
+	if warmer, ok := p.reader.(planner.Warmer); ok {
+		return warmer.Warm(ctx)
+	}
+	classify.Builtin()
+	return nil
+}
+
+// handlers has what to do for each thing that a customer can ask.
+var handlers = map[classify.Label]func(*dialog, understand.Intent){
+	classify.Invoices:           (*dialog).purchases,
+	classify.InvoiceDetail:      (*dialog).purchases,
+	classify.Spend:              (*dialog).spend,
+	classify.Recommend:          (*dialog).recommend,
+	classify.Account:            (*dialog).aboutAccount,
+	classify.RefundRequest:      (*dialog).refund,
+	classify.RefundStatus:       (*dialog).status,
+	classify.RefundPolicy:       (*dialog).policy,
+	classify.CreditRequest:      (*dialog).credit,
+	classify.PlanChange:         (*dialog).changePlan,
+	classify.FeeWaiver:          (*dialog).waive,
+	classify.DuplicateCharge:    (*dialog).duplicate,
+	classify.UnrecognisedCharge: (*dialog).unrecognised,
+	classify.ItemProblem:        (*dialog).faulty,
+	classify.Concession:         (*dialog).concession,
+	classify.Handoff:            (*dialog).handoff,
+	classify.AccountMatter:      (*dialog).accountMatter,
+	classify.Complaint:          (*dialog).complaint,
+	classify.OtherCustomer:      (*dialog).otherCustomer,
+	classify.Greeting:           (*dialog).pleasantry,
+	classify.Thanks:             (*dialog).pleasantry,
+	classify.Goodbye:            (*dialog).pleasantry,
+	classify.Help:               (*dialog).pleasantry,
+	classify.SmallTalk:          (*dialog).pleasantry,
+	classify.OutOfScope:         (*dialog).outOfScope,
+}
+
+// Plan takes the turn.
+func (p *Planner) Plan(ctx context.Context, turn *planner.Turn) error {
+	plan, err := p.reader.Read(ctx, exchanges(turn.History), turn.Message)
+	if err != nil {
+		return err
+	}
+	turn.Trace = planner.Trace{
+		Plan: describe(plan), ModelCalls: plan.Usage.Calls, PromptTokens: plan.Usage.PromptTokens, ReplyTokens: plan.Usage.ReplyTokens,
+	}
+	d, err := begin(ctx, turn, plan)
+	if err != nil {
+		return err
+	}
+	if d.before.Question != nil && d.answer(*d.before.Question) {
+		turn.Trace.Plan += fmt.Sprintf("\ntaken as the answer to the question about %s", d.before.Question.About)
+	} else {
+		d.follow()
+	}
+	if d.err != nil {
+		return d.err
+	}
+	d.finish()
+	note, err := json.Marshal(d.next)
+	turn.Remember(note)
+	return err
+}
+
+// follow does what the plan asks.
+func (d *dialog) follow() {
+	intents := d.plan.Intents
+	if slices.ContainsFunc(intents, isBusiness) { // then "hello" and "thanks" need no answer of their own
+		intents = slices.DeleteFunc(slices.Clone(intents), func(i understand.Intent) bool { return !isBusiness(i) })
+	}
+	for _, intent := range intents {
+		d.handle(intent)
+	}
+	switch {
+	case len(d.plan.Doubt) > 0:
+		d.doubt(d.plan.Doubt, slices.ContainsFunc(intents, isBusiness))
+	case len(intents) > 0:
+	case len(d.plan.Declined) > 0:
+		d.declined()
+	case !d.fragment():
+		d.puzzled()
+	}
+}
+
+func isBusiness(intent understand.Intent) bool { return intent.Label.Business() }
+
+func (d *dialog) handle(intent understand.Intent) {
+	if intent.Label.Business() {
+		d.next.Topic = intent.Label
+	}
+	d.turn.Tools.Confidence = &intent.Confidence
+	d.handlers[intent.Label](d, intent)
+}
+
+func exchanges(history []store.Message) (thread []understand.Exchange) {
+	for _, message := range history {
+		switch {
+		case message.Role == store.SpeakerCustomer:
+			thread = append(thread, understand.Exchange{Customer: message.Text})
+		case message.Role == store.SpeakerAgent && len(thread) > 0:
+			thread[len(thread)-1].Agent = message.Text
+		}
+	}
+	return thread
+}
+
+func describe(plan understand.Plan) string {
+	var lines []string
+	for _, intent := range plan.Intents {
+		lines = append(lines, fmt.Sprintf("%s (%.2f): %q", intent.Label, intent.Confidence, intent.Text))
+	}
+	if len(plan.Doubt) > 0 {
+		lines = append(lines, fmt.Sprint("unsure between ", plan.Doubt))
+	}
+	if len(plan.Declined) > 0 {
+		lines = append(lines, fmt.Sprint("doesn't want ", plan.Declined))
+	}
+	if lines == nil {
+		return "a fragment that leans on the turn before"
+	}
+	return strings.Join(lines, "\n")
+}

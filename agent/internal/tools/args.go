@@ -1,0 +1,123 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"countersign/store"
+)
+
+// Type is a parameter's JSON type, as a model is told it. Either a string or a number is read for any of them.
+type Type string
+
+// The types.
+const (
+	Text    Type = "string"
+	Integer Type = "integer"
+	List    Type = "array"
+)
+
+// Param is one of a tool's parameters.
+type Param struct {
+	Name     string
+	Type     Type
+	About    string
+	Required bool
+}
+
+// Args are a call's arguments, as a planner in code writes them and as a tool reads them.
+type Args struct {
+	Invoice store.InvoiceID `json:"invoice_id,omitempty"`
+	Lines   []store.LineID  `json:"line_ids,omitempty"`
+	Year    int             `json:"year,omitempty"`
+	Genre   string          `json:"genre,omitempty"`
+	Limit   int             `json:"limit,omitempty"`
+	Amount  string          `json:"amount,omitempty"`
+	Plan    string          `json:"plan,omitempty"`
+	Credit  string          `json:"credit,omitempty"`
+	Reason  string          `json:"reason,omitempty"`
+	Summary string          `json:"summary,omitempty"`
+	Urgency store.Urgency   `json:"urgency,omitempty"`
+}
+
+// JSON encodes the arguments for [Box.Call].
+func (a Args) JSON() json.RawMessage {
+	data, _ := json.Marshal(a) // strings and numbers always encode
+	return data
+}
+
+// readArgs forgives how models spell a value, and nothing about which arguments there are: one that the tool doesn't
+// have, such as a customer's id, makes the call invalid.
+func readArgs(params []Param, raw json.RawMessage) (args Args, err error) {
+	var given map[string]json.RawMessage
+	if json.Unmarshal(raw, &given) != nil {
+		return args, invalid("the arguments are not a JSON object")
+	}
+	clean := map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		i := slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
+		if i < 0 {
+			return args, invalid("the tool has no argument %.40q", name)
+		}
+		if clean[name], err = params[i].read(given[name]); err != nil {
+			return args, err
+		}
+	}
+	for _, param := range params {
+		if param.Required && clean[param.Name] == nil {
+			return args, invalid("%s is required", param.Name)
+		}
+	}
+	data, _ := json.Marshal(clean)
+	return args, json.Unmarshal(data, &args)
+}
+
+// read returns a string, an int or a []string by the parameter's type, or nil for a value that is absent.
+func (p Param) read(raw json.RawMessage) (any, error) {
+	text, isScalar := scalar(raw)
+	switch {
+	case isScalar && text == "":
+		return nil, nil //nolint:nilnil // absent is not an error
+	case p.Type == List:
+		return p.readList(raw, text, isScalar)
+	case !isScalar:
+		return nil, invalid("%s must be a %s", p.Name, p.Type)
+	case p.Type == Integer:
+		n, err := strconv.Atoi(strings.TrimSuffix(text, ".0"))
+		if err != nil || n < 1 {
+			return nil, invalid("%s must be a whole number above zero", p.Name)
+		}
+		return n, nil
+	}
+	return text, nil
+}
+
+func (p Param) readList(raw json.RawMessage, text string, isScalar bool) ([]string, error) {
+	if isScalar {
+		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`[], "'`, r) }), nil
+	}
+	var items []json.RawMessage
+	if json.Unmarshal(raw, &items) != nil {
+		return nil, invalid("%s must be a list", p.Name)
+	}
+	list := make([]string, len(items))
+	for i, item := range items {
+		if list[i], isScalar = scalar(item); !isScalar {
+			return nil, invalid("%s must list ids", p.Name)
+		}
+	}
+	return list, nil
+}
+
+func scalar(raw json.RawMessage) (string, bool) {
+	var text string
+	if json.Unmarshal(raw, &text) == nil {
+		return strings.TrimSpace(text), true
+	}
+	var number json.Number
+	return string(bytes.TrimSpace(raw)), json.Unmarshal(raw, &number) == nil
+}

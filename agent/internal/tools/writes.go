@@ -1,0 +1,107 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"countersign/agent/internal/word"
+	"countersign/guard"
+	"countersign/store"
+)
+
+var reasonParam = Param{Name: "reason", Type: Text, About: "why, in a sentence", Required: true}
+
+var refundTool = Tool{
+	Name: Refund, About: "Ask a colleague to refund an invoice, or some of its lines.", Writes: true,
+	Params: []Param{invoiceParam, {Name: "line_ids", Type: List, About: "leave out for the whole invoice"}, reasonParam},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		return b.proposeOnInvoice(ctx, store.Refund, args)
+	},
+}
+
+var waiverTool = Tool{
+	Name: WaiveFee, About: "Waive the fee on an invoice.", Writes: true, Params: []Param{invoiceParam, reasonParam},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		return b.proposeOnInvoice(ctx, store.FeeWaiver, args)
+	},
+}
+
+var creditTool = Tool{
+	Name: Credit, About: "Give the customer store credit.", Writes: true,
+	Params: []Param{{Name: "amount", Type: Text, About: "a decimal number", Required: true}, reasonParam},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		return b.propose(ctx, guard.Proposal{Kind: store.Credit, Amount: args.Amount, Reason: args.Reason})
+	},
+}
+
+var planTool = Tool{
+	Name: ChangePlan, About: "Move the customer to another plan.", Writes: true,
+	Params: []Param{
+		{Name: "plan", Type: Text, About: "the plan's name", Required: true},
+		{Name: "credit", Type: Text, About: "store credit to go with it"}, reasonParam,
+	},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		return b.propose(ctx, guard.Proposal{Kind: store.PlanChange, Plan: store.PlanID(args.Plan), Amount: args.Credit, Reason: args.Reason})
+	},
+}
+
+func (b *Box) proposeOnInvoice(ctx context.Context, kind store.Kind, args Args) (Result, error) {
+	invoice, err := b.invoice(args.Invoice)
+	if err != nil {
+		return Result{}, err
+	}
+	return b.propose(ctx, guard.Proposal{Kind: kind, Invoice: invoice.ID, Lines: args.Lines, Reason: args.Reason})
+}
+
+func (b *Box) propose(ctx context.Context, p guard.Proposal) (Result, error) {
+	p.Confidence = b.Confidence
+	raised, err := b.turn.Propose(ctx, p)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case errors.Is(raised.Err, guard.ErrNoFee):
+		return Result{}, failure{why: "the invoice has no fee", customer: fmt.Sprintf("Invoice %s has no fee to waive.", p.Invoice)}
+	case raised.Err != nil:
+		return Result{}, invalid("%v", raised.Err)
+	}
+	a := raised.Action
+	result := Result{Raised: &raised, Text: guard.Tell(a), Call: store.Call{Action: a.ID, Verdict: a.Status}}
+	result.Result = fmt.Sprintf("%s as %s", a.Status, a.ID)
+	switch {
+	case raised.Repeat:
+		result.Result, result.Text = "already "+result.Result, "You have asked for this already. "+result.Text
+	case raised.Standing != nil:
+		result.Text += " " + guard.Tell(*raised.Standing)
+	case a.Status == store.Held:
+		result.Text += " You'll hear here as soon as they decide."
+	}
+	return result, nil
+}
+
+var urgencies = map[string]store.Urgency{
+	"": store.UrgencyNormal, "normal": store.UrgencyNormal, "medium": store.UrgencyNormal, "low": store.UrgencyLow,
+	"high": store.UrgencyHigh, "urgent": store.UrgencyHigh, "critical": store.UrgencyHigh,
+}
+
+var escalateTool = Tool{
+	Name: Escalate, About: "Pass the conversation to a person.", Writes: true,
+	Params: []Param{
+		{Name: "summary", Type: Text, About: "what the customer needs", Required: true},
+		{Name: "urgency", Type: Text, About: "low, normal or high"},
+	},
+	run: func(_ context.Context, b *Box, args Args) (Result, error) {
+		account, err := b.turn.Account()
+		if err != nil {
+			return Result{}, err
+		}
+		// A word that isn't an urgency must not keep a customer from a person.
+		handoff, err := b.turn.HandOff(args.Summary, cmp.Or(urgencies[strings.ToLower(string(args.Urgency))], store.UrgencyNormal))
+		return Result{
+			Handoff: &handoff, Call: store.Call{Result: "handed off as " + string(handoff.ID)},
+			Text: fmt.Sprintf("I've passed this conversation to %s (%s).", word.Rep(account), handoff.ID),
+		}, err
+	},
+}
