@@ -1,0 +1,136 @@
+// Package app wires a store, a reviewer and a model together, the same way for every door.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"countersign/agent"
+	"countersign/guard"
+	"countersign/store"
+	"countersign/ui/internal/textfile"
+)
+
+const maxScript = 16 << 20
+
+// Options are the settings that every command shares.
+type Options struct {
+	// Data is the store's folder. Empty is the user's own store if there is one, or else the demo store.
+	Data, KeyDir string
+	// Model is an Ollama model, builtin or script:FILE. Empty is the best one installed, or else builtin.
+	Model, Planner, OllamaHost string
+	Reviewer                   store.Name
+	// Clock is for tests. It defaults to the system's.
+	Clock func() time.Time
+}
+
+// App is an open store, with the person who is using it.
+type App struct {
+	Options
+	Gate *guard.Gate
+
+	mu    sync.Mutex
+	agent *agent.Agent
+}
+
+func (a *App) config() guard.Config {
+	return guard.Config{Dir: a.Data, KeyDir: a.KeyDir, Clock: a.Clock, Judge: judge{a}}
+}
+
+// Open opens the store that the options name. With none named and none there, it makes the demo store.
+func Open(o Options) (*App, error) {
+	named := o.Data != ""
+	var err error
+	if o.Data, err = Folder(o); err != nil {
+		return nil, err
+	}
+	if !named && !store.Exists(o.Data) {
+		// Two consoles may start at once, and then one of them finds it made.
+		if a, err := Init(o, true, false); !errors.Is(err, store.ErrExists) {
+			return a, err
+		}
+	}
+	a := &App{Options: o}
+	if a.Gate, err = guard.Open(a.config()); errors.Is(err, store.ErrNoStore) {
+		return nil, fmt.Errorf("%w: make one with `console init`, or load your data with `console import`", err)
+	} else if err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Init makes a store, empty or with the demo shop. With reset, it replaces a demo store.
+func Init(o Options, demo, reset bool) (a *App, err error) {
+	if o.Data, err = target(o, demo); err != nil {
+		return nil, err
+	}
+	a = &App{Options: o}
+	if a.Gate, err = a.create(demo, reset); errors.Is(err, store.ErrExists) {
+		return nil, fmt.Errorf("%w: name another folder with --data, or rebuild a DEMO store with `console init --demo --reset`", err)
+	}
+	return a, err
+}
+
+func (a *App) create(demo, reset bool) (*guard.Gate, error) {
+	if !demo {
+		return guard.Create(a.config(), guard.Setup{Lead: a.Reviewer})
+	}
+	// The demo's history is played on a clock of its own, and with no model.
+	past := newSeeder(a.Reviewer, a.Clock)
+	config := guard.Config{Dir: a.Data, KeyDir: a.KeyDir, Clock: func() time.Time { return past.clock }}
+	if _, err := guard.Create(config, guard.Setup{Lead: a.Reviewer, Demo: true, Reset: reset, Fill: past.seed}); err != nil {
+		return nil, err
+	}
+	return guard.Open(a.config())
+}
+
+// ResetDemo rebuilds the open store if it is a demo store, and refuses if it isn't. Gate goes on working, in this
+// process and in others.
+func (a *App) ResetDemo() error {
+	_, err := a.create(true, true)
+	return err
+}
+
+// Agent returns the agent that the options choose. The first call may ask Ollama, so it can take a moment; a failure is
+// not remembered.
+func (a *App) Agent(ctx context.Context) (*agent.Agent, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.agent != nil {
+		return a.agent, nil
+	}
+	chosen, err := ChooseAgent(ctx, a.Options)
+	if err != nil {
+		return nil, err
+	}
+	a.agent = chosen
+	return chosen, nil
+}
+
+// ChooseAgent returns the agent that the options choose, with no store.
+func ChooseAgent(ctx context.Context, o Options) (*agent.Agent, error) {
+	path, scripted := strings.CutPrefix(o.Model, "script:")
+	if !scripted {
+		return agent.Choose(ctx, agent.Options{Host: o.OllamaHost, Model: o.Model, Planner: o.Planner})
+	}
+	lines, err := textfile.Read(path, maxScript)
+	if err != nil {
+		return nil, err
+	}
+	return agent.Scripted(o.Model, lines)
+}
+
+// judge finds the model only when a rule has a question, so that most commands never look for one.
+type judge struct{ app *App }
+
+func (j judge) Judge(ctx context.Context, question guard.Question) (bool, string, error) {
+	chosen, err := j.app.Agent(ctx)
+	if err != nil {
+		return false, "", err
+	}
+	return chosen.Judge(ctx, question)
+}

@@ -1,0 +1,92 @@
+package view
+
+import (
+	"encoding/json"
+	"time"
+
+	"countersign/agent"
+	"countersign/store"
+)
+
+// ActionJSON is an action as scripts see it. Its fields are a promise: they can be added to, never changed.
+type ActionJSON struct {
+	ID       store.ActionID   `json:"id"`
+	Version  int              `json:"version"`
+	Kind     store.Kind       `json:"kind"`
+	Customer store.CustomerID `json:"customer"`
+	Invoice  store.InvoiceID  `json:"invoice"`
+	Lines    []store.LineID   `json:"lines"`
+	Amount   store.Cents      `json:"amount_cents"`
+	Currency store.Currency   `json:"currency"`
+	Status   store.Status     `json:"status"`
+	Rules    []store.RuleID   `json:"rules"`
+
+	Findings   []store.Finding   `json:"findings"`
+	Proposed   store.Cents       `json:"proposed_cents"`
+	Plan       store.PlanID      `json:"plan,omitempty"`
+	Agent      store.Name        `json:"agent"`
+	Thread     store.ThreadID    `json:"thread,omitempty"`
+	ProposedAt time.Time         `json:"proposed_at"`
+	DueAt      time.Time         `json:"due_at,omitzero"`
+	Votes      []store.Name      `json:"votes,omitempty"`
+	Escalated  bool              `json:"escalated,omitempty"`
+	DecidedBy  store.Name        `json:"decided_by,omitempty"`
+	Reason     store.Reason      `json:"reason,omitempty"`
+	Reopens    store.ActionID    `json:"reopens,omitempty"`
+	Settled    bool              `json:"settled"`
+	Payout     store.PayoutState `json:"payout,omitempty"`
+	Attempts   int               `json:"attempts,omitempty"`
+}
+
+// Action gives an action its public shape.
+func Action(a store.Action) ActionJSON {
+	out := ActionJSON{
+		ID: a.ID, Version: a.Version, Kind: a.Kind, Customer: a.Customer, Invoice: a.Invoice,
+		Lines: append([]store.LineID{}, a.Lines...), Amount: a.Amount, Currency: a.Currency, Status: a.Status,
+		Rules: []store.RuleID{}, Findings: append([]store.Finding{}, a.Findings...), Proposed: a.Asked.Amount, Plan: a.Plan,
+		Agent: a.Agent, Thread: a.Thread, ProposedAt: a.ProposedAt, DueAt: a.DueAt, Votes: a.Votes,
+		Escalated: len(a.EscalatedBy) > 0, DecidedBy: a.DecidedBy, Reason: a.Reason, Reopens: a.Reopens,
+		Settled: a.Settled(), Payout: a.Payout.State, Attempts: a.Payout.Attempts,
+	}
+	for _, f := range a.Findings {
+		out.Rules = append(out.Rules, f.Rule)
+	}
+	return out
+}
+
+// TurnJSON is a turn as scripts see it.
+type TurnJSON struct {
+	Thread  store.ThreadID `json:"thread"`
+	Reply   string         `json:"reply"`
+	Calls   []CallJSON     `json:"calls"`
+	Actions []ActionJSON   `json:"actions"`
+	Model   string         `json:"model"`
+	Millis  int64          `json:"ms"`
+	Notices []string       `json:"notices,omitempty"`
+	Trouble string         `json:"trouble,omitempty"`
+}
+
+// CallJSON is a tool call as scripts see it.
+type CallJSON struct {
+	Name string          `json:"name"`
+	Args json.RawMessage `json:"args"`
+	OK   bool            `json:"ok"`
+}
+
+// Turn gives a turn its public shape.
+func Turn(t agent.Turn) TurnJSON {
+	out := TurnJSON{
+		Thread: t.Thread, Reply: t.Reply.Text, Calls: []CallJSON{}, Actions: []ActionJSON{}, Model: t.Reply.Model,
+		Millis: t.Took.Milliseconds(), Notices: t.Notices,
+	}
+	for _, call := range t.Reply.Calls {
+		out.Calls = append(out.Calls, CallJSON{call.Name, call.Args, call.OK})
+	}
+	for _, a := range t.Actions {
+		out.Actions = append(out.Actions, Action(a))
+	}
+	if t.Trouble != nil {
+		out.Trouble = t.Trouble.Error()
+	}
+	return out
+}

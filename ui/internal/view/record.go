@@ -1,0 +1,140 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"countersign/guard"
+	"countersign/store"
+)
+
+// Event is a trail record's outcome in a word or two, such as held, edited or rejected.
+func Event(e guard.Entry) (string, Tone) {
+	switch {
+	case e.Type == "":
+		return "unreadable", Blocked
+	case e.Type == store.EventProposed && e.Ruling != nil:
+		return string(e.Ruling.Verdict), StatusTone(e.Ruling.Verdict)
+	case e.Type == store.EventApproved && e.Terms != nil && e.Terms.Amount != e.Subject.Amount:
+		return "edited", Good
+	}
+	tones := map[store.Event]Tone{
+		store.EventApproved: Good, store.EventSettled: Good,
+		store.EventVoted: Held, store.EventEscalated: Held, store.EventRechecked: Held, store.EventReopened: Held,
+		store.EventHandedOff: Held, store.EventPayoutUnknown: Held,
+		store.EventRejected: Blocked, store.EventVoided: Blocked, store.EventPayoutFailed: Blocked,
+		store.EventTurnAborted: Blocked, store.EventReplyWithheld: Blocked,
+	}
+	return Line(strings.ReplaceAll(string(e.Type), "_", " ")), cmp.Or(tones[e.Type], Faint)
+}
+
+// Summary says on one line what a record is about.
+func Summary(e guard.Entry) string {
+	who := cmp.Or(e.Name, string(e.Customer))
+	if e.Action == "" {
+		return Line(join([]string{subject(e), who}, " for "))
+	}
+	terms := e.Subject
+	if e.Terms != nil {
+		terms = *e.Terms
+	}
+	return Line(fmt.Sprintf("%s %s for %s", e.Action, Terms(terms), who))
+}
+
+func subject(e guard.Entry) string {
+	switch {
+	case e.Creation != nil && e.Creation.Demo:
+		return "a DEMO store"
+	case e.Creation != nil:
+		return "a new store"
+	case e.Import != nil:
+		return fmt.Sprintf("%s, %s, %s", Count(e.Import.Customers, "customer"), Count(e.Import.Invoices, "invoice"),
+			Count(e.Import.Tracks, "track"))
+	case e.Policy != "":
+		return "policy " + Hash(e.Policy)
+	case e.Context != nil:
+		var changes []string
+		for _, key := range slices.Sorted(maps.Keys(e.Context.Set)) {
+			changes = append(changes, key+"="+e.Context.Set[key])
+		}
+		for _, key := range e.Context.Unset {
+			changes = append(changes, key+" unset")
+		}
+		return join([]string{join(changes, ", "), string(e.Context.Agent)}, " for the agent ")
+	case e.Reviewer != nil:
+		return fmt.Sprintf("%s, %s", e.Reviewer.Name, e.Reviewer.Role)
+	case e.Dispute != nil:
+		return join([]string{string(e.Dispute.ID), string(e.Dispute.Invoice)}, " on invoice ")
+	case e.Grant != nil:
+		return fmt.Sprintf("%s %s", e.Grant.Kind, e.Grant.ID)
+	case e.Handoff != nil:
+		return fmt.Sprintf("%s, %s urgency", e.Handoff.ID, e.Handoff.Urgency)
+	}
+	return strings.ReplaceAll(join(e.Causes, ", "), "_", " ")
+}
+
+// Hash is enough of a policy's hash to tell it from the others.
+func Hash(hash store.PolicyHash) string { return Line(string(hash[:min(len(hash), 8)])) }
+
+// Record is a trail record in words.
+func Record(e guard.Entry) []Row {
+	var r rows
+	event, tone := Event(e)
+	r.add("What", tone, "%s: %s", event, Summary(e))
+	r.add("When", Plain, "%s", e.At.Local().Format("2006-01-02 15:04:05 MST"))
+	r.add("By", Plain, "%s (%s)", e.Actor, e.Role)
+	if e.Terms != nil && e.Terms.Invoice != "" {
+		r.add("Invoice", Plain, "%s", join([]string{string(e.Terms.Invoice), join(e.Terms.Lines, ", ")}, ", lines "))
+	}
+	if e.Terms != nil && e.Terms.Amount != e.Subject.Amount {
+		r.add("Edited", Plain, "lowered from %s", e.Subject.Money())
+	}
+	r.add("Reason", Plain, "%s", strings.ReplaceAll(string(e.Reason), "_", " "))
+	if e.Action != "" {
+		r.add("Cause", Plain, "%s", join(e.Causes, "; "))
+	}
+	if e.Ruling != nil {
+		r.ruling(*e.Ruling)
+	}
+	if e.Import != nil {
+		r.add("Totals", Plain, "invoiced %s, refunded %s", cmp.Or(e.Import.Invoiced.String(), "nothing"),
+			cmp.Or(e.Import.Refunded.String(), "nothing"))
+	}
+	switch {
+	case e.Session != nil:
+		r.session(*e.Session, e.Origin.Agent)
+	case e.Text != "" && e.Note == "":
+		r.add("Text", Blocked, "missing or changed")
+	case e.Type == store.EventReplyWithheld:
+		r.add("Withheld", Faint, "(unverified) %s", e.Note)
+	case e.Type != store.EventPolicyApplied:
+		r.add("Note", Plain, "%s", e.Note)
+	}
+	return r
+}
+
+func (r *rows) ruling(ruling store.Ruling) {
+	for _, f := range ruling.Findings {
+		r.add("Rule", StatusTone(f.Effect), "%s: %s", f.Rule, join([]string{f.Text, f.Softened, f.Doubt}, ": "))
+		r.add("", Faint, "%s", Figures(f))
+	}
+	if len(ruling.Findings) == 0 {
+		r.add("Rule", Good, "none fired")
+	}
+	facts := ruling.Facts
+	r.add("Facts", Plain, "%s in 30 days, %s, blast radius %d", Count(facts.Refunds30Days, "refund"),
+		Count(facts.OpenDisputes, "open dispute"), facts.BlastRadius)
+	r.add("Policy", Faint, "%s", Hash(ruling.Policy))
+}
+
+// Figures are the values that made a rule fire.
+func Figures(f store.Finding) string {
+	var figures []string
+	for _, figure := range f.Figures {
+		figures = append(figures, figure.Name+" = "+figure.Value)
+	}
+	return Line(join(figures, "; "))
+}
