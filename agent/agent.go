@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"countersign/agent/internal/ollama"
 	"countersign/agent/internal/planner"
@@ -22,6 +23,7 @@ type Agent struct {
 	name    string
 	planner planner.Planner
 	client  *ollama.Client // nil unless it runs on a language model
+	warmed  atomic.Bool    // someone wants the prompt kept cached
 }
 
 // Builtin is the agent that needs no language model.
@@ -115,6 +117,7 @@ func (a *Agent) UsesLanguageModel() bool { return a.client != nil }
 // Warm has the model read the fixed part of its prompt, so that the first turn doesn't wait for that.
 func (a *Agent) Warm(ctx context.Context) error {
 	if warmer, ok := a.planner.(planner.Warmer); ok {
+		a.warmed.Store(true)
 		return warmer.Warm(ctx)
 	}
 	return nil

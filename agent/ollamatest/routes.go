@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/types/model"
@@ -13,8 +12,9 @@ import (
 
 // request holds the fields that the fake reads, whatever the route.
 type request struct {
-	Model  string  `json:"model"`
-	Format *schema `json:"format"`
+	Model  string    `json:"model"`
+	Format *schema   `json:"format"`
+	Tools  api.Tools `json:"tools"`
 }
 
 type failure struct {
@@ -28,6 +28,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 	s.mu.Lock()
 	s.requests[r.URL.Path] = append(s.requests[r.URL.Path], string(body))
+	close(s.arrived)
+	s.arrived = make(chan struct{})
 	mode, models := s.mode, slices.Clone(s.models)
 	s.mu.Unlock()
 
@@ -50,6 +52,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		s.pull(w, r, mode, req.Model, found >= 0)
 	case path == "/api/show" && found >= 0:
 		send(w, show(models[found]))
+	case path == "/api/chat" && found >= 0 && req.Tools != nil && !models[found].Tools:
+		w.WriteHeader(http.StatusBadRequest)
+		send(w, failure{req.Model + " does not support tools"})
 	case path == "/api/chat" && found >= 0:
 		s.chat(w, r, mode, req, len(body))
 	default:
@@ -70,33 +75,10 @@ func show(m Model) api.ShowResponse {
 	if m.Embedding {
 		return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityEmbedding}}
 	}
+	if m.Tools {
+		return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityCompletion, model.CapabilityTools}}
+	}
 	return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityCompletion}}
-}
-
-func (s *Server) chat(w http.ResponseWriter, r *http.Request, mode Mode, req request, size int) {
-	if s.fail(w, r, mode, api.ChatResponse{Message: api.Message{Role: "assistant", Content: "["}}) {
-		return
-	}
-	pieces := strings.SplitAfter(s.nextReply(req.Format), " ")
-	for _, piece := range pieces {
-		send(w, api.ChatResponse{Model: req.Model, Message: api.Message{Role: "assistant", Content: piece}})
-	}
-	const bytesPerToken = 4
-	counts := api.Metrics{PromptEvalCount: size / bytesPerToken, EvalCount: len(pieces)}
-	send(w, api.ChatResponse{Model: req.Model, Done: true, DoneReason: "stop", Metrics: counts})
-}
-
-func (s *Server) nextReply(format *schema) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.replies) == 0 {
-		return format.example()
-	}
-	reply := s.replies[0]
-	if len(s.replies) > 1 {
-		s.replies = s.replies[1:]
-	}
-	return reply
 }
 
 func (s *Server) pull(w http.ResponseWriter, r *http.Request, mode Mode, name string, installed bool) {

@@ -2,6 +2,7 @@
 package ollamatest
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -30,6 +31,7 @@ type Model struct {
 	Size       int64
 	RemoteHost string // set for a cloud model
 	Embedding  bool
+	Tools      bool // it has the tools capability
 }
 
 // Server is a running fake. Its methods may be called while it serves.
@@ -43,7 +45,8 @@ type Server struct {
 	mu       sync.Mutex
 	mode     Mode
 	models   []Model
-	replies  []string
+	answers  []Answer
+	arrived  chan struct{} // closed and replaced at each request
 	requests map[string][]string
 }
 
@@ -53,6 +56,7 @@ func New(t testing.TB, models ...Model) *Server {
 	s := &Server{
 		closing:  make(chan struct{}),
 		stalled:  make(chan struct{}, 1),
+		arrived:  make(chan struct{}),
 		models:   slices.Clone(models),
 		requests: map[string][]string{},
 	}
@@ -75,9 +79,35 @@ func (s *Server) SetMode(mode Mode) {
 // Reply sets the text of the next chat replies, in order; the last one repeats. With none set, the model agrees with
 // its caller: it gives the first value that the request's schema allows, or "ok" if there is no schema.
 func (s *Server) Reply(texts ...string) {
+	answers := make([]Answer, len(texts))
+	for i, text := range texts {
+		answers[i].Text = text
+	}
+	s.Play(answers...)
+}
+
+// Play is [Server.Reply] for answers that are more than a text.
+func (s *Server) Play(answers ...Answer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.replies = slices.Clone(texts)
+	s.answers = slices.Clone(answers)
+}
+
+// Await returns the bodies received on a path as soon as there are n of them, or when ctx ends.
+func (s *Server) Await(ctx context.Context, path string, n int) []string {
+	for {
+		s.mu.Lock()
+		bodies, arrived := slices.Clone(s.requests[path]), s.arrived
+		s.mu.Unlock()
+		if len(bodies) >= n {
+			return bodies
+		}
+		select {
+		case <-arrived:
+		case <-ctx.Done():
+			return bodies
+		}
+	}
 }
 
 // Requests returns the bodies received so far on a path such as "/api/chat".

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/ollama/ollama/api"
@@ -20,9 +21,10 @@ const (
 
 // Client talks to one server. It is safe for concurrent use.
 type Client struct {
-	api      *api.Client
-	host     string
-	patience time.Duration
+	api       *api.Client
+	host      string
+	patience  time.Duration
+	chatCount *atomic.Int64
 }
 
 // Option changes a default of [New].
@@ -44,7 +46,7 @@ func New(host string, options ...Option) (*Client, error) {
 		Transport:     strictTransport{&http.Transport{Proxy: nil, DisableKeepAlives: true}},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirect },
 	}
-	c := &Client{api: api.NewClient(base, direct), host: base.String(), patience: defaultPatience}
+	c := &Client{api: api.NewClient(base, direct), host: base.String(), patience: defaultPatience, chatCount: new(atomic.Int64)}
 	for _, option := range options {
 		option(c)
 	}

@@ -24,6 +24,7 @@ var (
 	ErrFailed  = errors.New("ollama reported an error")
 	ErrMissing = errors.New("model is not installed")
 	ErrRemote  = errors.New("model runs in the cloud")
+	ErrNoTools = errors.New("model lacks the tools capability")
 )
 
 var errRedirect = errors.New("redirected")
