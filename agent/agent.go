@@ -10,6 +10,7 @@ import (
 
 	"countersign/agent/internal/ollama"
 	"countersign/agent/internal/planner"
+	"countersign/agent/internal/planner/loop"
 	"countersign/agent/internal/planner/plan"
 	"countersign/agent/internal/planner/script"
 	"countersign/agent/internal/understand"
@@ -56,6 +57,8 @@ var planners = []struct {
 	{"plan", func(_ context.Context, client *ollama.Client, model string) (planner.Planner, error) {
 		return plan.New(understand.NewModel(client, model)), nil
 	}},
+	{"tools", loop.Flat},
+	{"supervisor", loop.Supervisor},
 }
 
 // Planners names the ways of using a language model, the default first.
@@ -83,7 +86,10 @@ func Choose(ctx context.Context, o Options) (*Agent, error) {
 			return nil, fmt.Errorf("--agent %s needs a language model with the tools capability: name one with --model", p.name)
 		} else if p.name == o.Planner {
 			built, err := p.build(ctx, client, model)
-			return &Agent{name: model, planner: built, client: client}, err
+			if err != nil {
+				return nil, fmt.Errorf("can't use --agent %s: %w", p.name, err)
+			}
+			return &Agent{name: model, planner: built, client: client}, nil
 		}
 	}
 	return nil, fmt.Errorf("there is no planner %q: use one of %v", o.Planner, Planners())
