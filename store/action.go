@@ -98,7 +98,7 @@ type Action struct {
 	ReopenedAs  ActionID  `json:"reopened_as,omitempty"`
 
 	AppliedIn int64  `json:"applied_in,omitempty"` // the trail record
-	FromPlan  PlanID `json:"from_plan,omitempty"`  // the account's plan to go back to if it is voided
+	FromPlan  PlanID `json:"from_plan,omitempty"`  // Account.Plan just before it was applied
 	Payout    Payout `json:"payout,omitzero"`
 }
 

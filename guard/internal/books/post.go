@@ -100,11 +100,22 @@ func postToAccount(tx *store.Tx, before, a store.Action, now time.Time) {
 		}
 	case onAccount && was && !applied:
 		account.Credit[a.Currency] -= a.Amount
-		if a.Kind == store.PlanChange && account.Plan == a.Plan {
-			account.Plan = a.FromPlan
+		if a.Kind == store.PlanChange {
+			account.Plan = lastPlan(tx, a.Customer)
 		}
 	}
 	store.Accounts.Put(tx, a.Customer, account)
+}
+
+// lastPlan is that of the customer's latest plan change that still stands, since voids can come in any order.
+func lastPlan(tx *store.Tx, customer store.CustomerID) store.PlanID {
+	var last store.Action
+	for _, id := range store.Requests.Of(customer).All(tx) {
+		if a, _ := store.Actions.Get(tx, id); a.Kind == store.PlanChange && a.Status == store.Applied && a.AppliedIn > last.AppliedIn {
+			last = a
+		}
+	}
+	return last.Plan
 }
 
 // Recent keeps the marks within the window.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -28,11 +29,20 @@ func (p Problems) Error() string {
 func Nearest(word string, known []string) string {
 	best, bestDistance := "", max(2, len(word)/3)+1
 	for _, candidate := range known {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), candidate); d < bestDistance && d < len(word) {
+		if d := slips(strings.ToLower(word), candidate); d < bestDistance && d < len(word) {
 			best, bestDistance = candidate, d
 		}
 	}
 	return best
+}
+
+// slips is the edit distance, except that two letters swapped are one slip: knid is nearer to kind than to id.
+func slips(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return distance
 }
 
 // Unknown says that word is not one of the known ones, and what was probably meant.
