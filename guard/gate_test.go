@@ -99,3 +99,18 @@ func TestListsPagePastOneTransaction(t *testing.T) {
 	equal(t, "the count of holds", overview.Holds, n)
 	equal(t, "their total", overview.Held.String(), "$2406.00")
 }
+
+func TestWaitSeesAnotherGatesWrite(t *testing.T) {
+	d := newDesk(t)
+	other := must(guard.Open(d.config))
+	seen := must(other.Wait(t.Context(), store.Revision{}))
+	d.admit(credit(ada, "1"), store.Applied)
+	equal(t, "the revision being the same", must(other.Wait(t.Context(), seen)) == seen, false)
+}
+
+func TestTheOfferListsPlansCheapestFirst(t *testing.T) {
+	offer := must(must(newDesk(t).Lookup(ada)).Offer())
+	equal(t, "the dearest plan", offer.Plans[2].ID, "family")
+	equal(t, "the genre", offer.Genres[0], store.Genre{Name: "Jazz", Sold: 2})
+	equal(t, "the refund window", offer.RefundWindowDays, 30)
+}
