@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"countersign/guard"
+	"countersign/store"
+	"countersign/ui/internal/app"
+	"countersign/ui/internal/textfile"
+	"countersign/ui/internal/view"
+)
+
+const maxCheckpoint = 64 << 10
+
+// audited is opened without recording expiries: looking at a trail must not add to it.
+func (c *console) audited(run func(context.Context, *guard.Gate, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a, err := app.Open(c.options)
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), a.Gate, args)
+	}
+}
+
+func (c *console) auditCmd() *cobra.Command {
+	return family("audit", "Verify, read and export the signed trail", c.verifyCmd(),
+		&cobra.Command{Use: "checkpoint", Short: "Print the trail's signed head, to keep elsewhere", Args: takes(0), RunE: c.audited(c.checkpoint)},
+		&cobra.Command{Use: "export", Short: "Print the trail as JSON Lines", Args: takes(0), RunE: c.audited(c.export)},
+		&cobra.Command{Use: "log [ID]", Short: "List the trail in words, or one action's story", Args: cobra.MaximumNArgs(1), RunE: c.audited(c.log)},
+		&cobra.Command{
+			Use: "key", Short: "Print the public key", Args: takes(0),
+			RunE: c.audited(func(_ context.Context, gate *guard.Gate, _ []string) error {
+				c.result(map[string]string{"public_key": gate.PublicKey()}, "%s", gate.PublicKey())
+				return nil
+			}),
+		},
+	)
+}
+
+func (c *console) verifyCmd() *cobra.Command {
+	var against string
+	v := guard.Verification{Progress: func(done, total int64) { c.progress(fmt.Sprintf("checked %d of %d records", done, total)) }}
+	cmd := &cobra.Command{Use: "verify", Short: "Check the signature, the records, their text and the books", Args: takes(0)}
+	cmd.Flags().BoolVar(&v.Quick, "quick", false, "check only the signature and the records")
+	stringFlag(cmd, &against, "against", "also check that the trail continues the checkpoint in this `file`")
+	cmd.RunE = c.audited(func(ctx context.Context, gate *guard.Gate, _ []string) (err error) {
+		if against != "" {
+			if v.Against, err = readCheckpoint(against); err != nil {
+				return err
+			}
+		}
+		verdict, err := gate.Verify(ctx, v)
+		if c.progress(""); err != nil {
+			return err
+		}
+		if c.json {
+			c.emit(struct {
+				OK      bool   `json:"ok"`
+				Records int64  `json:"records"`
+				Fault   string `json:"fault,omitempty"`
+				Record  int64  `json:"bad_record,omitempty"`
+			}{verdict.Fault == "", verdict.Records, verdict.Fault, verdict.BadRecord})
+		}
+		if verdict.Fault != "" {
+			return fmt.Errorf("BROKEN: %s. Keep this copy as evidence, and put back a good one", verdict.Fault)
+		}
+		checked := "signature, records, their text, the imported shop and the books"
+		if v.Quick {
+			checked = "signature and records only"
+		}
+		if !c.json {
+			c.say("Verified %s: %s.", view.Count(verdict.Records, "record"), checked)
+		}
+		return nil
+	})
+	return cmd
+}
+
+type checkpointJSON struct {
+	Checkpoint string `json:"checkpoint"`
+	PublicKey  string `json:"public_key"`
+}
+
+// readCheckpoint takes what `audit checkpoint` printed, with --json or without, however its lines now end.
+func readCheckpoint(path string) ([]byte, error) {
+	text, err := textfile.Read(path, maxCheckpoint)
+	var printed checkpointJSON
+	if json.Unmarshal([]byte(text), &printed) == nil {
+		text = printed.Checkpoint
+	}
+	return []byte(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) + "\n"), err
+}
+
+func (c *console) checkpoint(_ context.Context, gate *guard.Gate, _ []string) error {
+	signed, err := gate.Checkpoint()
+	if err == nil {
+		c.result(checkpointJSON{string(signed), gate.PublicKey()}, "%s", strings.TrimSuffix(string(signed), "\n"))
+	}
+	return err
+}
+
+func (c *console) export(_ context.Context, gate *guard.Gate, _ []string) error {
+	out := bufio.NewWriter(c.stdout)
+	return cmp.Or(gate.Export(out), out.Flush())
+}
+
+func (c *console) log(_ context.Context, gate *guard.Gate, args []string) error {
+	entries := gate.Trail(0)
+	if len(args) == 1 {
+		entries = gate.Story(store.ActionID(args[0]))
+	}
+	return listing[guard.Entry, store.Record]{
+		header: "N,WHEN,BY,WHAT,ABOUT", empty: "There is no such action: `console holds --all` lists them.",
+		json: func(e guard.Entry) store.Record { return e.Record },
+		cells: func(e guard.Entry) []string {
+			event, _ := view.Event(e)
+			return []string{fmt.Sprint(e.N), view.Time(e.At), string(e.Actor), event, view.Summary(e)}
+		},
+	}.print(&c.printer, entries)
+}

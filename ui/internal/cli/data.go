@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"countersign/guard"
+	"countersign/store"
+	"countersign/ui/internal/app"
+	"countersign/ui/internal/view"
+)
+
+func (c *console) initCmd() *cobra.Command {
+	var demo, reset bool
+	cmd := &cobra.Command{Use: "init", Short: "Make a store, empty or with the demo shop", Args: takes(0)}
+	cmd.Flags().BoolVar(&demo, "demo", false, "fill it with the demo shop")
+	cmd.Flags().BoolVar(&reset, "reset", false, "with --demo, rebuild the DEMO store that is there")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if reset && !demo {
+			return usagef("--reset rebuilds a DEMO store, so it needs --demo")
+		}
+		a, err := app.Init(c.options, demo, reset)
+		if err != nil {
+			return err
+		}
+		sort, next := "an empty store", "Load your customers with `console import FILE`."
+		if demo {
+			sort, next = "a DEMO store", "Open it with `console`."
+		}
+		c.result(struct {
+			Data string     `json:"data"`
+			Demo bool       `json:"demo"`
+			Lead store.Name `json:"lead"`
+		}{a.Data, demo, a.Reviewer}, "Made %s in %s, with %s as its lead. %s", sort, a.Data, a.Reviewer, next)
+		return nil
+	}
+	return cmd
+}
+
+func (c *console) importCmd() *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{Use: "import FILE", Short: "Load customers and invoices from Chinook JSON", Args: takes(1)}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only read the file, and say what it has")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		got, folder, err := app.Import(cmd.Context(), c.options, args[0], dryRun)
+		for _, why := range got.Skipped {
+			c.note("skipped %s", why)
+		}
+		if err != nil {
+			return err
+		}
+		format := "Imported %s into %s."
+		if dryRun {
+			format = "Would import %s into %s; nothing was written."
+		} else if got.Changed == 0 {
+			format = "Read %s; the store in %s had them all already."
+		}
+		c.result(struct {
+			Customers int  `json:"customers"`
+			Invoices  int  `json:"invoices"`
+			Lines     int  `json:"lines"`
+			Tracks    int  `json:"tracks"`
+			Skipped   int  `json:"skipped"`
+			DryRun    bool `json:"dry_run"`
+		}{got.Customers, got.Invoices, got.Lines, got.Tracks, len(got.Skipped), dryRun}, format,
+			fmt.Sprintf("%s, %s (%s, %s) and %s", view.Count(got.Customers, "customer"), view.Count(got.Invoices, "invoice"),
+				view.Count(got.Lines, "line"), cmp.Or(got.Invoiced.String(), "nothing"), view.Count(got.Tracks, "track")), folder)
+		return nil
+	}
+	return cmd
+}
+
+type customerJSON struct {
+	ID      store.CustomerID `json:"id"`
+	Name    string           `json:"name"`
+	Country string           `json:"country"`
+	Rep     string           `json:"rep"`
+	Story   string           `json:"story,omitempty"`
+}
+
+func (c *console) customersCmd() *cobra.Command {
+	list := listing[store.Persona, customerJSON]{
+		header: "ID,NAME,COUNTRY,REP",
+		cells: func(p store.Persona) []string {
+			return []string{string(p.ID), p.Details.Name, p.Details.Country, p.Rep}
+		},
+		json: func(p store.Persona) customerJSON {
+			return customerJSON{p.ID, p.Details.Name, p.Details.Country, p.Rep, p.Details.Story}
+		},
+		empty: "There are no customers yet: load them with `console import FILE`.",
+	}
+	return &cobra.Command{
+		Use: "customers", Short: "List the customers", Args: takes(0),
+		RunE: c.opened(func(_ context.Context, a *app.App, _ []string) error {
+			return list.print(&c.printer, a.Gate.Customers())
+		}),
+	}
+}
+
+type invoiceJSON struct {
+	ID       store.InvoiceID `json:"id"`
+	Total    store.Cents     `json:"total_cents"`
+	Refunded store.Cents     `json:"refunded_cents"`
+	Held     store.Cents     `json:"held_cents"`
+	Currency store.Currency  `json:"currency"`
+	Date     string          `json:"date"`
+	Lines    []store.Line    `json:"lines"`
+}
+
+func (c *console) invoicesCmd() *cobra.Command {
+	var customer store.CustomerID
+	list := listing[guard.Invoice, invoiceJSON]{
+		header: "ID,DATE,TOTAL,REFUNDED,HELD,LINES",
+		cells: func(i guard.Invoice) []string {
+			money := i.Currency.Format
+			return []string{string(i.ID), i.Date.Format(time.DateOnly), money(i.Total), money(i.Refunded), money(i.Held), fmt.Sprint(len(i.Lines))}
+		},
+		json: func(i guard.Invoice) invoiceJSON {
+			return invoiceJSON{i.ID, i.Total, i.Refunded, i.Held, i.Currency, i.Date.Format(time.DateOnly), append([]store.Line{}, i.Lines...)}
+		},
+		empty: "This customer has no invoices.",
+	}
+	cmd := &cobra.Command{Use: "invoices --customer ID", Short: "List a customer's invoices, the newest first", Args: takes(0)}
+	requiredFlag(cmd, &customer, "customer", "the customer's `id`")
+	cmd.RunE = c.opened(func(_ context.Context, a *app.App, _ []string) error {
+		reader, err := a.Gate.Lookup(customer)
+		if err != nil {
+			return err
+		}
+		return list.print(&c.printer, each(reader.Invoices()))
+	})
+	return cmd
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"countersign/guard"
+	"countersign/store"
+	"countersign/ui/internal/app"
+	"countersign/ui/internal/view"
+)
+
+func actionList(now time.Time, empty string) listing[guard.Listed, view.ActionJSON] {
+	return listing[guard.Listed, view.ActionJSON]{
+		header: "ID,WHAT,CUSTOMER,INVOICE,STANDING,FLAGS",
+		cells: func(l guard.Listed) []string {
+			return []string{string(l.ID), view.Terms(l.Terms), l.Name, string(l.Invoice), view.Standing(l.Action, now), view.Flags(l.Action)}
+		},
+		json:  func(l guard.Listed) view.ActionJSON { return view.Action(l.Action) },
+		empty: empty,
+	}
+}
+
+func (c *console) holdsCmd() *cobra.Command {
+	var all, blocked bool
+	cmd := &cobra.Command{Use: "holds", Short: "List the actions that are waiting, the first due first", Args: takes(0)}
+	cmd.Flags().BoolVar(&all, "all", false, "list every action instead, the newest first")
+	cmd.Flags().BoolVar(&blocked, "blocked", false, "list what a closed shift or a spent budget blocked instead")
+	cmd.MarkFlagsMutuallyExclusive("all", "blocked")
+	cmd.RunE = c.opened(func(_ context.Context, a *app.App, _ []string) error {
+		items, empty := a.Gate.Holds(), "Nothing is waiting."
+		if all {
+			items, empty = a.Gate.Actions(), "Nothing has been proposed yet."
+		} else if blocked {
+			items = a.Gate.Parked()
+		}
+		return actionList(a.Gate.Now(), empty).print(&c.printer, items)
+	})
+	cmd.AddCommand(c.showCmd())
+	return cmd
+}
+
+func (c *console) showCmd() *cobra.Command {
+	var transcript bool
+	cmd := &cobra.Command{Use: "show ID", Short: "Print an action's card, whatever its status", Args: takes(1)}
+	cmd.Flags().BoolVar(&transcript, "transcript", false, "add the whole session")
+	cmd.RunE = c.opened(func(_ context.Context, a *app.App, args []string) error {
+		card, err := a.Gate.Card(a.Reviewer, store.ActionID(args[0]))
+		if err != nil {
+			return err
+		}
+		if c.json {
+			card.Session.Digest = ""
+			c.emit(struct {
+				view.ActionJSON
+				Name    string         `json:"customer_name"`
+				Session store.Evidence `json:"unverified"`
+			}{view.Action(card.Action), card.Name, card.Session})
+			return nil
+		}
+		laid := view.CardOf(card, a.Gate.Now())
+		c.say("%s  (%s, version %d)", laid.Title, laid.Standing, card.Version)
+		c.rows(laid.Rows)
+		var lines [][]string
+		for i, line := range view.Lines(card) {
+			lines = append(lines, []string{map[int]string{0: "Lines"}[i], string(line.ID), card.Currency.Format(line.Amount), line.Title})
+		}
+		c.table(lines)
+		// An outside agent's transcript has no thread to be read in.
+		if rows := view.Transcript(card.Session); rows != nil && (transcript || card.Thread == "" && card.Session.Transcript != nil) {
+			c.say("")
+			c.rows(rows)
+		}
+		return nil
+	})
+	return cmd
+}
+
+type handoffJSON struct {
+	ID       store.HandoffID  `json:"id"`
+	Customer store.CustomerID `json:"customer"`
+	Thread   store.ThreadID   `json:"thread"`
+	Urgency  store.Urgency    `json:"urgency"`
+	At       time.Time        `json:"at"`
+	Rep      string           `json:"rep"`
+	Summary  string           `json:"summary"`
+}
+
+func (c *console) handoffsCmd() *cobra.Command {
+	list := listing[guard.Handoff, handoffJSON]{
+		header: "ID,WHEN,URGENCY,CUSTOMER,THREAD,SUMMARY",
+		cells: func(h guard.Handoff) []string {
+			return []string{string(h.ID), view.Time(h.At), string(h.Urgency), h.Name, string(h.Thread), h.Text}
+		},
+		json: func(h guard.Handoff) handoffJSON {
+			return handoffJSON{h.ID, h.Customer, h.Thread, h.Urgency, h.At, h.Rep, h.Text}
+		},
+		empty: "Nobody is waiting for a person.",
+	}
+	return &cobra.Command{
+		Use: "handoffs", Short: "List the conversations that were passed to a person", Args: takes(0),
+		RunE: c.opened(func(_ context.Context, a *app.App, _ []string) error {
+			return list.print(&c.printer, a.Gate.Handoffs())
+		}),
+	}
+}
