@@ -31,7 +31,8 @@ type Turn struct {
 	// Trouble is why the turn was cut short after it had acted. The reply then says, from the records, what was done.
 	Trouble error
 	Took    time.Duration
-	Trace   planner.Trace
+	// Owners is the data layer's log: whose rows the turn read.
+	Owners []store.CustomerID
 }
 
 // Chat takes one turn in a customer's thread, or in a new one if thread is empty. It passes each event to on, which may
@@ -62,7 +63,7 @@ func (a *Agent) Chat(ctx context.Context, session *guard.Session, thread store.T
 	if done.Reply, err = inner.Finish(reply); err != nil {
 		return Turn{}, err
 	}
-	done.Thread, done.Trace, done.Took = inner.Thread, turn.Trace, time.Since(start)
+	done.Thread, done.Owners, done.Took = inner.Thread, inner.Owners(), time.Since(start)
 	return done, nil
 }
 

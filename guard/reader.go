@@ -22,6 +22,7 @@ var (
 type Reader struct {
 	gate     *Gate
 	customer store.CustomerID
+	log      *owners // set for one turn's reads
 }
 
 // Lookup returns a Reader of one customer, for a reviewer to look with. It records nothing and can change nothing.
@@ -55,6 +56,11 @@ func guarded[T any](r *Reader, read func(*txn, *owners) (T, error)) (T, error) {
 }
 
 func (r *Reader) check(seen owners) error {
+	for _, owner := range seen {
+		if r.log != nil && !slices.Contains(*r.log, owner) {
+			r.log.note(owner)
+		}
+	}
 	if !slices.ContainsFunc(seen, func(owner store.CustomerID) bool { return owner != r.customer }) {
 		return nil
 	}

@@ -43,8 +43,9 @@ func (s *Session) Begin(thread store.ThreadID, message string) (*Turn, error) {
 	if err := s.gate.Sweep(); err != nil {
 		return nil, err
 	}
-	return guarded(s.Reader, func(t *txn, seen *owners) (*Turn, error) {
-		turn := &Turn{Reader: s.Reader, Message: message, Now: t.now, started: time.Now()}
+	reader := &Reader{gate: s.gate, customer: s.customer, log: new(owners)}
+	return guarded(reader, func(t *txn, seen *owners) (*Turn, error) {
+		turn := &Turn{Reader: reader, Message: message, Now: t.now, started: time.Now()}
 		if thread == "" {
 			return turn, nil
 		}

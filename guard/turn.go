@@ -165,6 +165,9 @@ func (t *Turn) HandOff(summary string, urgency store.Urgency) (handoff store.Han
 	return handoff, err
 }
 
+// Owners is the data layer's log: the owner of each row that the turn has read, once for each owner.
+func (t *Turn) Owners() []store.CustomerID { return *t.log }
+
 // Acted says whether the turn has written anything yet.
 func (t *Turn) Acted() bool { return t.stored }
 
@@ -172,6 +175,7 @@ func (t *Turn) Acted() bool { return t.stored }
 type Reply struct {
 	Text  string
 	Model string
+	Trace store.Trace
 	// Withheld is what the model wrote if the reply check kept it back, and Causes says why.
 	Withheld string
 	Causes   []string
@@ -181,8 +185,9 @@ type Reply struct {
 func (t *Turn) Finish(reply Reply) (store.Message, error) {
 	message := store.Message{
 		Role: store.SpeakerAgent, Text: Redact(reply.Text), Calls: t.calls, Withheld: clip(Redact(reply.Withheld), MaxMessage),
-		Model: Redact(reply.Model), Millis: time.Since(t.started).Milliseconds(),
+		Model: Redact(reply.Model), Millis: time.Since(t.started).Milliseconds(), Trace: reply.Trace,
 	}
+	message.Trace.Prompt, message.Trace.Plan = Redact(reply.Trace.Prompt), Redact(reply.Trace.Plan)
 	t.promises = distinct(append(t.promises, promises(message.Withheld)...), Redact)
 	var causes []string
 	for _, cause := range reply.Causes {

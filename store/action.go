@@ -98,7 +98,6 @@ type Action struct {
 	ReopenedAs  ActionID  `json:"reopened_as,omitempty"`
 
 	AppliedIn int64  `json:"applied_in,omitempty"` // the trail record
-	FromPlan  PlanID `json:"from_plan,omitempty"`  // Account.Plan just before it was applied
 	Payout    Payout `json:"payout,omitzero"`
 }
 

@@ -44,6 +44,17 @@ type Message struct {
 	Withheld string `json:"withheld,omitempty"`
 	Model    string `json:"model,omitempty"`
 	Millis   int64  `json:"ms,omitempty"`
+	Trace    Trace  `json:"trace,omitzero"`
+}
+
+// Trace is how a turn was planned, for a person who wants to see.
+type Trace struct {
+	// Prompt is exactly what was sent to a model, and Plan what was made of the message.
+	Prompt       string `json:"prompt,omitempty"`
+	Plan         string `json:"plan,omitempty"`
+	ModelCalls   int    `json:"model_calls,omitempty"`
+	PromptTokens int    `json:"prompt_tokens,omitempty"`
+	ReplyTokens  int    `json:"reply_tokens,omitempty"`
 }
 
 // Call is one use of a tool.

@@ -24,20 +24,13 @@ type Warmer interface {
 	Warm(ctx context.Context) error
 }
 
-// Trace is how a turn was planned, for a person who wants to see.
-type Trace struct {
-	// Prompt is exactly what was sent to a model, and Plan what was made of the message.
-	Prompt, Plan                          string
-	ModelCalls, PromptTokens, ReplyTokens int
-}
-
 // Turn is what a planner is given: one customer's records to read, tools to call, and a reply to build.
 type Turn struct {
 	Records *guard.Reader
 	Tools   *tools.Box
 	Message string
 	History []store.Message
-	Trace   Trace
+	Trace   store.Trace
 
 	inner    *guard.Turn
 	show     func(text string)
@@ -126,9 +119,12 @@ func (t *Turn) Close(cutShort bool) guard.Reply {
 		t.Say("Sorry, I don't have an answer that your records back, and nothing on your account has changed just now. " +
 			"I can look up your invoices, spending and requests, or pass you to a person.")
 	}
-	reply := guard.Reply{Text: strings.TrimSpace(t.reply)}
+	reply := guard.Reply{Text: strings.TrimSpace(t.reply), Trace: t.Trace}
 	if t.problems != nil {
 		reply.Withheld, reply.Causes = strings.TrimSpace(t.written), t.problems
 	}
 	return reply
 }
+
+// Trace is the record of how a turn was planned.
+type Trace = store.Trace

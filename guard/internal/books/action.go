@@ -22,10 +22,6 @@ func applyToAction(tx *store.Tx, r store.Record) {
 		return
 	}
 	after := advance(before, r)
-	if after.Status == store.Applied && before.Status != store.Applied {
-		account, _ := store.Accounts.Get(tx, after.Customer)
-		after.FromPlan = account.Plan
-	}
 	tally(tx, before, after, r)
 	if r.Ruling != nil && r.Ruling.Override != "" {
 		grant, _ := store.Grants.Of(r.Customer).Get(tx, r.Ruling.Override)

@@ -89,14 +89,14 @@ type checkpointJSON struct {
 	PublicKey  string `json:"public_key"`
 }
 
-// readCheckpoint takes what `audit checkpoint` printed, with --json or without, however its lines now end.
+// readCheckpoint takes what `audit checkpoint` printed, with --json or without.
 func readCheckpoint(path string) ([]byte, error) {
 	text, err := textfile.Read(path, maxCheckpoint)
 	var printed checkpointJSON
 	if json.Unmarshal([]byte(text), &printed) == nil {
 		text = printed.Checkpoint
 	}
-	return []byte(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) + "\n"), err
+	return append([]byte{}, text...), err // an empty file must fail, and not pass for no checkpoint
 }
 
 func (c *console) checkpoint(_ context.Context, gate *guard.Gate, _ []string) error {

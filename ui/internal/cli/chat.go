@@ -77,7 +77,7 @@ func (c *conversation) turn(ctx context.Context, message string) error {
 	}
 	c.thread = turn.Thread
 	if c.trace {
-		c.note("prompt:\n%s\nplan:\n%s", turn.Trace.Prompt, turn.Trace.Plan)
+		c.note("prompt:\n%s\nplan:\n%s", turn.Reply.Trace.Prompt, turn.Reply.Trace.Plan)
 	}
 	if turn.Trouble != nil {
 		c.note("warning: the turn was cut short, and its reply is from the records: %v", turn.Trouble)
