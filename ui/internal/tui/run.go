@@ -1,14 +1,26 @@
-// Package tui is the full-screen console.
+// Package tui is the full-screen console: a header, a footer, and the screens between them.
 package tui
 
 import (
 	"context"
 	"errors"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
 
 	"countersign/ui/internal/app"
+	"countersign/ui/internal/tui/look"
 )
 
 // Run shows the console until the user quits or ctx ends.
-func Run(_ context.Context, _ *app.App) error {
-	return errors.New("the console has no screens yet")
+func Run(ctx context.Context, a *app.App) error {
+	root := newConsole(ctx, a, look.NewStyles(lipgloss.NewRenderer(os.Stdout)))
+	defer root.stop()
+	// The renderer wakes for each frame even when nothing changes, so the rate is most of what an idle console costs.
+	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(40)).Run()
+	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
+		return nil
+	}
+	return err
 }

@@ -1,0 +1,91 @@
+package chat
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/screen"
+	"countersign/ui/internal/tui/widget"
+)
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []bind.Map {
+	modes := []bind.Map{s.typingKeys(), s.threadKeys(), s.browsingKeys()}
+	if s.playing == nil {
+		for i := range modes {
+			modes[i].Off = true
+		}
+		pick := func() tea.Cmd { return s.env.Show(screen.Personas, "") }
+		return append(modes, bind.Map{Bindings: []bind.Binding{{Keys: bind.Keys("enter"), Hint: "pick a persona", Do: pick}}})
+	}
+	// While the input has focus, the keys that it edits with are left to it.
+	scrolling := widget.Movement(s.log.height, math.MaxInt32, func(by int) tea.Cmd { s.log.scroll(-by); return nil })
+	if !s.browsing {
+		scrolling.Bindings = slices.DeleteFunc(scrolling.Bindings, func(b bind.Binding) bool { return len(b.Keys) > 1 })
+	}
+	scrolling.Title = ""
+	return append(modes, scrolling)
+}
+
+// busy says why the thread can't be written to or left just now.
+func (s *Screen) busy() string {
+	return cmp.Or(bind.Unless(s.resumed, "The conversation is still loading."),
+		bind.Unless(s.turn == nil, "The agent is still answering. Press esc to cancel."))
+}
+
+func (s *Screen) escape() bind.Binding {
+	binding := bind.Binding{Keys: bind.Keys("esc"), Help: "Cancel the turn that is running, or else leave the input"}
+	if t := s.turn; t != nil && !t.over {
+		binding.Hint, binding.Do = "cancel", bind.Run(func() { t.cancelled = true; t.cancel() })
+		return binding
+	}
+	if binding.Do = bind.Run(func() { s.browsing = true }); !s.browsing {
+		binding.Hint = "browse"
+	}
+	return binding
+}
+
+func (s *Screen) typingKeys() bind.Map {
+	return bind.Map{Title: "Chat, while typing", Off: s.browsing, Type: s.input.Type, Bindings: []bind.Binding{
+		{Keys: bind.Keys("enter"), Hint: "send", Help: "Send the message", Disabled: s.busy(), Pace: bind.Last, Do: s.send},
+		{Keys: bind.Keys("up"), Help: "Put the next suggested message in the input", Do: bind.Run(func() { s.suggest(1) })},
+		{Keys: bind.Keys("down"), Help: "Put the one before in the input", Do: bind.Run(func() { s.suggest(-1) })},
+	}}
+}
+
+func (s *Screen) browsingKeys() bind.Map {
+	return bind.Map{Title: "Chat, while browsing", Off: !s.browsing, Bindings: []bind.Binding{
+		{Keys: bind.Keys("i enter"), Hint: "type", Help: "Go back to the input", Do: bind.Run(func() { s.browsing = false })},
+	}}
+}
+
+func (s *Screen) threadKeys() bind.Map {
+	// Each works with ctrl while typing, and as a plain letter too while browsing.
+	letter := func(key string) []string {
+		if s.browsing {
+			return []string{key, "ctrl+" + key}
+		}
+		return []string{"ctrl+" + key}
+	}
+	hold := s.hold()
+	review := bind.Binding{
+		Keys: letter("o"), Hint: "review " + string(hold), Help: "Open the card of this customer's newest hold",
+		Do: func() tea.Cmd { return s.env.Show(screen.Holds, hold) },
+	}
+	if hold == "" {
+		review.Hint, review.Disabled = "", "Nothing of this customer's is waiting for review."
+	}
+	return bind.Map{Title: "Chat", Bindings: []bind.Binding{
+		review,
+		s.escape(),
+		{Keys: letter("t"), Hint: "threads", Help: "Pick an earlier thread", Do: bind.Run(s.pickThread),
+			Disabled: cmp.Or(s.busy(), bind.Unless(len(s.threads) > 0, "This customer has no threads yet."))},
+		{Keys: letter("n"), Hint: "new", Help: "Start a new thread", Disabled: s.busy(), Do: func() tea.Cmd { return s.open("") }},
+		{Keys: letter("p"), Hint: "prompt", Help: "Show a turn's exact prompt, plan and timing", Do: bind.Run(s.showTrace),
+			Disabled: bind.Unless(s.log.turns > 0, "The agent hasn't answered in this thread yet.")},
+	}}
+}

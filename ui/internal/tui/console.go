@@ -1,0 +1,147 @@
+package tui
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/agent"
+	"countersign/store"
+	"countersign/ui/internal/app"
+	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/tui/screen"
+	"countersign/ui/internal/view"
+)
+
+// smallest is the least window in which the screens are of use.
+var smallest = look.Size{Width: 60, Height: 16}
+
+// console is the root model. It routes keys to the screen or dialog in view, and keeps the header true.
+type console struct {
+	// base lasts as long as the console. env is the screens' copy of it, and is replaced when the store is rebuilt.
+	base, env     *screen.Env
+	quit, dropEnv context.CancelFunc
+
+	size    look.Size
+	tabs    []tab
+	current int
+	dialogs []screen.Dialog
+	message view.Row
+
+	keyboard keyboard
+	watcher  watcher
+	verifier verifier
+}
+
+func newConsole(ctx context.Context, a *app.App, styles *look.Styles) *console {
+	c := &console{}
+	ctx, c.quit = context.WithCancel(ctx)
+	c.base = &screen.Env{
+		Host: c, App: a, Styles: styles, Context: ctx, Work: &sync.RWMutex{}, Model: &screen.Model{State: screen.Looking},
+	}
+	c.startAfresh()
+	return c
+}
+
+// startAfresh makes new screens, so that nothing read from an earlier store is shown or acted on.
+func (c *console) startAfresh() {
+	if c.dropEnv != nil {
+		c.dropEnv()
+	}
+	c.env = new(*c.base)
+	c.env.Context, c.dropEnv = context.WithCancel(c.base.Context)
+	c.tabs, c.dialogs, c.verifier, c.keyboard.waiting = newTabs(c.env), nil, verifier{}, nil
+}
+
+// stop ends background work, and gives a write that is under way a moment to finish.
+func (c *console) stop() {
+	c.quit()
+	done := make(chan struct{})
+	go func() {
+		c.base.Work.Lock()
+		defer c.base.Work.Unlock()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(2 * time.Second):
+	}
+}
+
+// Init implements tea.Model.
+func (c *console) Init() tea.Cmd {
+	return tea.Batch(c.watch(store.Revision{}), c.sweepLater(), c.findModel())
+}
+
+func (c *console) findModel() tea.Cmd {
+	model := c.base.Model
+	return screen.Do(c.base, c.base.App.Agent, func(found *agent.Agent, err error) tea.Cmd {
+		if model.Report(found, err); err != nil {
+			return nil
+		}
+		model.State = screen.Warming
+		warm := func(ctx context.Context) (*agent.Agent, error) { return found, found.Warm(ctx) }
+		return screen.Do(c.base, warm, func(_ *agent.Agent, err error) tea.Cmd {
+			if model.State == screen.Warming { // a turn that has ended meanwhile knows better
+				model.Report(found, err)
+			}
+			return nil
+		})
+	})
+}
+
+// Update implements tea.Model.
+func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		c.size = look.Size{Width: msg.Width, Height: msg.Height}
+	case tea.KeyMsg:
+		return c, c.receive(msg)
+	case screen.Then:
+		return c, msg()
+	}
+	return c, nil
+}
+
+func (c *console) tooSmall() bool {
+	return c.size.Width < smallest.Width || c.size.Height < smallest.Height
+}
+
+// View implements tea.Model.
+func (c *console) View() string {
+	styles := c.env.Styles
+	if c.tooSmall() {
+		return strings.Join(styles.Empty("Window too small", "Make it at least 60x16, or press ctrl+c to quit.", c.size).Fit(c.size), "\n")
+	}
+	header, footer := c.header(), c.footer()
+	room := look.Size{Width: c.size.Width, Height: c.size.Height - len(header) - len(footer)}
+	body := c.tabs[c.current].View(room)
+	if top := c.dialog(); top != nil {
+		body = styles.Overlay(body, top.View(room), room)
+	}
+	return strings.Join(append(append(header, body...), footer...), "\n")
+}
+
+func (c *console) dialog() screen.Dialog {
+	if len(c.dialogs) == 0 {
+		return nil
+	}
+	return c.dialogs[len(c.dialogs)-1]
+}
+
+// Open implements screen.Host.
+func (c *console) Open(dialog screen.Dialog) { c.dialogs = append(c.dialogs, dialog) }
+
+// Close implements screen.Host.
+func (c *console) Close() { c.dialogs = c.dialogs[:max(len(c.dialogs)-1, 0)] }
+
+// CloseAll implements screen.Host.
+func (c *console) CloseAll() { c.dialogs = nil }
+
+// Say implements screen.Host.
+func (c *console) Say(tone view.Tone, text string) {
+	c.message = view.Row{Tone: tone, Text: view.Line(text)}
+}

@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/tui/screen"
+	"countersign/ui/internal/view"
+)
+
+// header is two lines: the tabs and the trail, then who is acting and on what. Each line has shorter wordings for
+// narrower windows.
+func (c *console) header() look.Block {
+	width := c.size.Width - 2
+	fit := func(wording func(brevity int) (left, right string)) string {
+		const briefest = 3
+		for brevity := 0; ; brevity++ {
+			if left, right := wording(brevity); look.Width(left+right)+2 <= width || brevity == briefest {
+				return " " + look.Spread(left, right, width)
+			}
+		}
+	}
+	return look.Block{
+		fit(func(brevity int) (string, string) { return c.tabBar(brevity), c.trailState(brevity) }),
+		fit(func(brevity int) (string, string) { return c.people(brevity), c.modelState(brevity) }),
+	}
+}
+
+func (c *console) tabBar(brevity int) string {
+	styles := c.env.Styles
+	var parts []string
+	if brevity == 0 {
+		parts = append(parts, styles.Strong.Render("Countersign")+" ")
+	}
+	for i, t := range c.tabs {
+		number, name, badge := fmt.Sprint(i+1, " "), string(t.name), ""
+		if brevity > 1 {
+			number = ""
+		}
+		if badged, ok := t.Screen.(screen.Badged); ok && badged.Badge() != "" {
+			badge = " " + badged.Badge()
+		} else if t.name == screen.Holds && c.env.Overview.Holds > 0 {
+			badge = fmt.Sprintf(" (%d)", c.env.Overview.Holds)
+		}
+		if i == c.current {
+			parts = append(parts, styles.Accent.Reverse(true).Render("["+number+name+badge+"]"))
+		} else {
+			parts = append(parts, " "+styles.Faint.Render(number)+name+styles.Held.Bold(true).Render(badge)+" ")
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+func (c *console) trailState(brevity int) string {
+	styles, trail, subject := c.env.Styles, c.env.Trail, "trail "
+	if brevity > 2 {
+		subject = ""
+	}
+	switch {
+	case trail.Fault != "":
+		return styles.Blocked.Bold(true).Reverse(true).Render(" ✗ " + subject + "BROKEN ")
+	case trail.Err != nil:
+		return styles.Held.Render("? " + subject + "unchecked")
+	case trail.Checking || trail.Records == 0:
+		return styles.Faint.Render("… " + subject + "checking")
+	}
+	return styles.Good.Render("✓ " + subject + "verified")
+}
+
+func (c *console) people(brevity int) string {
+	styles, overview := c.env.Styles, c.env.Overview
+	if !c.watcher.loaded {
+		return styles.Faint.Render("opening the store…")
+	}
+	kind, persona, shift := styles.Strong.Render("LIVE"), styles.Faint.Render("no persona"), ""
+	if overview.Demo {
+		kind = styles.Held.Bold(true).Render("DEMO")
+	}
+	longest := []int{40, 20, 14, 10}[brevity]
+	if playing := c.env.Playing; playing != nil {
+		persona = styles.Faint.Render("as ") + look.Cut(view.Line(playing.Details.Name), longest)
+	}
+	if overview.ShiftClosed {
+		shift = styles.Blocked.Bold(true).Render("shift closed")
+	}
+	reviewer := look.Cut(view.Line(string(c.env.App.Reviewer)), longest) + " " +
+		styles.Faint.Render("("+view.Line(cmp.Or(string(overview.Role), "no role"))+")")
+	parts := slices.DeleteFunc([]string{kind, shift, reviewer, persona}, func(part string) bool { return part == "" })
+	return strings.Join(parts, styles.Faint.Render(" · "))
+}
+
+func (c *console) modelState(brevity int) string {
+	styles, model, name := c.env.Styles, c.env.Model, cmp.Or(c.env.App.Model, "model")
+	if model.Agent != nil {
+		name = model.Agent.Name()
+	}
+	name = look.Cut(view.Line(name), []int{40, 24, 18, 14}[brevity])
+	switch {
+	case model.Builtin() && brevity > 2:
+		return name + styles.Faint.Render(", no LLM")
+	case model.Builtin():
+		return name + styles.Faint.Render(": not a language model")
+	case model.Scripted():
+		return styles.Held.Render("scripted model")
+	}
+	tone := map[screen.ModelState]view.Tone{
+		screen.Looking: view.Faint, screen.Warming: view.Held, screen.Ready: view.Good, screen.Down: view.Blocked,
+	}[model.State]
+	return name + " " + styles.Tone(tone).Render("● "+string(model.State))
+}

@@ -1,0 +1,47 @@
+package tui
+
+import (
+	"strconv"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/dialog"
+	"countersign/ui/internal/tui/help"
+)
+
+// keys are those that work just now.
+func (c *console) keys() bind.Map {
+	if top := c.dialog(); top != nil {
+		return bind.Active(top.Keys()...)
+	}
+	return bind.Active(append(c.tabs[c.current].Keys(), c.everywhere())...)
+}
+
+func (c *console) everywhere() bind.Map {
+	show := func(i int) func() tea.Cmd {
+		return func() tea.Cmd { return c.Show(c.tabs[(i+len(c.tabs))%len(c.tabs)].name, "") }
+	}
+	bindings := []bind.Binding{
+		{Keys: bind.Keys("tab"), Hint: "next screen", Help: "Go to the next screen", Do: show(c.current + 1)},
+		{Keys: bind.Keys("shift+tab"), Help: "Go to the screen before", Do: show(c.current - 1)},
+	}
+	for i, t := range c.tabs {
+		bindings = append(bindings, bind.Binding{Keys: []string{strconv.Itoa(i + 1)}, Help: "Go to " + string(t.name), Do: show(i)})
+	}
+	return bind.Map{Title: "Everywhere", Bindings: append(bindings,
+		bind.Binding{Keys: bind.Keys("q ctrl+c"), Hint: "quit", Help: "Quit", Pace: bind.Alone, Do: func() tea.Cmd { return tea.Quit }},
+		bind.Binding{Keys: bind.Keys("? f1"), Hint: "help", Help: "List the keys", Do: bind.Run(func() {
+			c.Open(help.New(c.env, append(c.tabs[c.current].Keys(), c.allKeys()...)))
+		})},
+	)}
+}
+
+// allKeys lists every mode of every screen.
+func (c *console) allKeys() []bind.Map {
+	modes := []bind.Map{c.everywhere()}
+	for _, t := range c.tabs {
+		modes = append(modes, t.Keys()...)
+	}
+	return append(modes, (&dialog.Confirm{Env: c.env}).Keys()...)
+}

@@ -1,0 +1,55 @@
+// Package look has the console's styles and lays out text in blocks of an exact size.
+package look
+
+import (
+	"github.com/charmbracelet/lipgloss"
+
+	"countersign/ui/internal/view"
+)
+
+// Styles are named by role. They use the terminal's own 16 colours, so they suit its background without asking what it
+// is. With NO_COLOR they do nothing at all, so whatever they mark needs a word or a sign too.
+type Styles struct {
+	Plain, Strong, Faint, Accent lipgloss.Style
+	Good, Held, Blocked          lipgloss.Style
+}
+
+// NewStyles makes the styles for one terminal.
+func NewStyles(r *lipgloss.Renderer) *Styles {
+	plain := r.NewStyle()
+	colour := func(number string) lipgloss.Style { return plain.Foreground(lipgloss.Color(number)) }
+	return &Styles{
+		Plain: plain, Strong: plain.Bold(true), Faint: plain.Faint(true), Accent: colour("12").Bold(true),
+		Good: colour("2"), Held: colour("3"), Blocked: colour("9"),
+	}
+}
+
+// Tone is the style for a meaning.
+func (s *Styles) Tone(tone view.Tone) lipgloss.Style {
+	switch tone {
+	case view.Faint:
+		return s.Faint
+	case view.Good:
+		return s.Good
+	case view.Held:
+		return s.Held
+	case view.Blocked:
+		return s.Blocked
+	default:
+		return s.Plain
+	}
+}
+
+// Mark is a tone's sign, for where colour alone would carry it.
+func Mark(tone view.Tone) string {
+	switch tone {
+	case view.Good:
+		return "✓"
+	case view.Held:
+		return "◆"
+	case view.Blocked:
+		return "✗"
+	default:
+		return "·"
+	}
+}

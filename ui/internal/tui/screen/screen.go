@@ -1,0 +1,45 @@
+// Package screen is the contract between the console and its screens.
+package screen
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/store"
+	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/look"
+)
+
+// Screen is one tab of the console. Its methods run on the UI's goroutine, so they must not touch the store or the
+// model except through [Do].
+type Screen interface {
+	// Refresh reloads what it shows. It is called when the screen comes into view, and when the store changes.
+	Refresh() tea.Cmd
+	// Keys lists every mode of the screen, on or off.
+	Keys() []bind.Map
+	// View draws it at exactly this size.
+	View(look.Size) look.Block
+}
+
+// Badged is a screen with a mark on its tab. It is refreshed even when out of view.
+type Badged interface{ Badge() string }
+
+// Linked is a screen that others can open at one action. Follow is called just before Refresh.
+type Linked interface{ Follow(store.ActionID) }
+
+// Dialog is a box over a screen, which takes every key while it is open.
+type Dialog interface {
+	Keys() []bind.Map
+	// View draws it at no more than this size.
+	View(look.Size) look.Block
+}
+
+// Name is the title of a screen's tab.
+type Name string
+
+// The screens that others lead to.
+const (
+	Personas Name = "Personas"
+	Chat     Name = "Chat"
+	Holds    Name = "Holds"
+	Audit    Name = "Audit"
+)

@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/store"
+	"countersign/ui/internal/tui/audit"
+	"countersign/ui/internal/tui/chat"
+	"countersign/ui/internal/tui/holds"
+	"countersign/ui/internal/tui/personas"
+	"countersign/ui/internal/tui/policy"
+	"countersign/ui/internal/tui/screen"
+)
+
+type tab struct {
+	name screen.Name
+	screen.Screen
+}
+
+// newTabs registers the screens. A line here gives one its tab, its number key and its place in Help and the docs.
+func newTabs(env *screen.Env) []tab {
+	return []tab{
+		{screen.Personas, personas.New(env)},
+		{screen.Chat, chat.New(env)},
+		{screen.Holds, holds.New(env)},
+		{screen.Audit, audit.New(env)},
+		{"Policy", policy.New(env)},
+	}
+}
+
+// Show implements screen.Host.
+func (c *console) Show(name screen.Name, at store.ActionID) tea.Cmd {
+	c.current = slices.IndexFunc(c.tabs, func(t tab) bool { return t.name == name })
+	if linked, ok := c.tabs[c.current].Screen.(screen.Linked); ok {
+		linked.Follow(at)
+	}
+	return c.tabs[c.current].Refresh()
+}
+
+// Showing implements screen.Host.
+func (c *console) Showing() screen.Name { return c.tabs[c.current].name }
+
+func (c *console) refreshTabs() tea.Cmd {
+	var loads []tea.Cmd
+	for i, t := range c.tabs {
+		if _, badged := t.Screen.(screen.Badged); badged || i == c.current {
+			loads = append(loads, t.Refresh())
+		}
+	}
+	return tea.Batch(loads...)
+}

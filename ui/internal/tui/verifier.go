@@ -1,0 +1,58 @@
+package tui
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/guard"
+	"countersign/ui/internal/tui/screen"
+)
+
+// verifier runs one verification at a time, and remembers what was asked for meanwhile.
+type verifier struct {
+	running           bool
+	wantAll, wantNews bool
+}
+
+// Verify implements screen.Host.
+func (c *console) Verify() tea.Cmd {
+	c.verifier.wantAll, c.env.Trail.Checking = true, true
+	return c.verifyNext()
+}
+
+// verifyNew checks the records added since the last verification. Only a full one can clear a fault.
+func (c *console) verifyNew() tea.Cmd {
+	trail := c.env.Trail
+	if trail.Records == 0 && trail.Fault == "" && !trail.Checking {
+		return c.Verify()
+	}
+	c.verifier.wantNews = true
+	return c.verifyNext()
+}
+
+func (c *console) verifyNext() tea.Cmd {
+	v, trail, gate := &c.verifier, &c.env.Trail, c.env.App.Gate
+	if v.running || !v.wantAll && (!v.wantNews || trail.Fault != "") {
+		return nil
+	}
+	scope := guard.Verification{}
+	if !v.wantAll {
+		scope = guard.Verification{Quick: true, After: trail.Records}
+	}
+	*v = verifier{running: true}
+	verify := func(ctx context.Context) (guard.Verdict, error) {
+		verdict, err := gate.Verify(ctx, scope)
+		if scope.Quick && verdict.Fault != "" {
+			// The full check names the first bad record, and isn't misled by a store that has just been rebuilt.
+			return gate.Verify(ctx, guard.Verification{})
+		}
+		return verdict, err
+	}
+	return screen.Do(c.env, verify, func(verdict guard.Verdict, err error) tea.Cmd {
+		if v.running, trail.Checking, trail.Err = false, v.wantAll, err; err == nil {
+			trail.Verdict = verdict
+		}
+		return c.verifyNext()
+	})
+}

@@ -1,0 +1,87 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/guard"
+	"countersign/store"
+	"countersign/ui/internal/tui/screen"
+	"countersign/ui/internal/view"
+)
+
+const (
+	sweepEvery = 30 * time.Second
+	retryAfter = time.Second
+)
+
+// watcher follows the store, whichever process changes it.
+type watcher struct {
+	loads  screen.Latest
+	loaded bool
+	// born is the time of the trail's first record. Another one means that the store has been rebuilt.
+	born time.Time
+}
+
+// watch waits for the store to change, for as long as the console runs.
+func (c *console) watch(seen store.Revision) tea.Cmd {
+	gate := c.base.App.Gate
+	wait := func(ctx context.Context) (store.Revision, error) { return gate.Wait(ctx, seen) }
+	return screen.Do(c.base, wait, func(now store.Revision, err error) tea.Cmd {
+		if err != nil {
+			c.env.Fail(err)
+			return after(retryAfter, func() tea.Cmd { return c.watch(store.Revision{}) })
+		}
+		// Waiting again only after the reload keeps a busy store from piling up reads.
+		return tea.Sequence(c.Sync(), c.watch(now))
+	})
+}
+
+// sweepLater expires old holds and brings due times up to date, which no change to the store would announce.
+func (c *console) sweepLater() tea.Cmd {
+	gate := c.base.App.Gate
+	sweep := func(context.Context) (struct{}, error) { return struct{}{}, gate.Sweep() }
+	return after(sweepEvery, func() tea.Cmd {
+		return screen.Do(c.base, sweep, func(_ struct{}, err error) tea.Cmd {
+			if err != nil && c.env.Trail.Fault == "" { // a broken trail refuses every write, and the header says so already
+				c.env.Fail(err)
+			}
+			return tea.Batch(c.Sync(), c.sweepLater())
+		})
+	})
+}
+
+func after(delay time.Duration, then screen.Then) tea.Cmd {
+	return tea.Tick(delay, func(time.Time) tea.Msg { return then })
+}
+
+type glance struct {
+	guard.Overview
+	born time.Time
+}
+
+// Sync implements screen.Host.
+func (c *console) Sync() tea.Cmd {
+	a := c.base.App
+	return screen.Load(c.base, &c.watcher.loads, func(context.Context) (now glance, err error) {
+		for first, err := range a.Gate.Trail(2) {
+			if err != nil {
+				return now, err
+			}
+			now.born = first.At
+		}
+		now.Overview, err = a.Gate.Overview(a.Reviewer)
+		return now, err
+	}, c.synced)
+}
+
+func (c *console) synced(now glance) tea.Cmd {
+	if c.watcher.loaded && !now.born.Equal(c.watcher.born) {
+		c.startAfresh()
+		c.Say(view.Good, "The store was rebuilt, so the console has started afresh.")
+	}
+	c.watcher.loaded, c.watcher.born, c.env.Overview = true, now.born, now.Overview
+	return tea.Batch(c.refreshTabs(), c.verifyNew())
+}

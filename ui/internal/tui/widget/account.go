@@ -1,0 +1,37 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"countersign/guard"
+	"countersign/ui/internal/view"
+)
+
+// Account sums up a customer's standing.
+func Account(a guard.Account) []view.Row {
+	var who []string
+	if a.Details.Country != "" {
+		who = append(who, a.Details.Country)
+	}
+	if !a.Since.IsZero() {
+		who = append(who, "since "+a.Since.Format("Jan 2006"))
+	}
+	if a.Rep != "" {
+		who = append(who, "looked after by "+a.Rep)
+	}
+	history := view.Row{
+		Label: "History", Text: view.Count(a.Refunds30Days, "refund") + " in 30 days, " + view.Count(len(a.Disputes), "open dispute"),
+	}
+	if len(a.Disputes) > 0 {
+		history.Tone = view.Held
+	}
+	return []view.Row{
+		{Label: "Who", Text: view.Line(cmp.Or(strings.Join(who, ", "), "nothing is recorded"))},
+		{Label: "Plan", Text: view.Line(cmp.Or(a.CurrentPlan.Name, string(a.CurrentPlan.ID), "none"))},
+		{Label: "Spent", Text: fmt.Sprintf("%s on %s", view.Spent(a), view.Count(a.Invoices, "invoice"))},
+		{Label: "Credit", Text: cmp.Or(a.Credit.String(), "none")},
+		history,
+	}
+}

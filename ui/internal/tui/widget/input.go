@@ -1,0 +1,64 @@
+package widget
+
+import (
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/guard"
+	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/view"
+)
+
+// Input is a line of text being typed. It never holds a whole card number.
+type Input struct {
+	placeholder string
+	editor      textinput.Model
+}
+
+// NewInput makes an empty input.
+func NewInput(placeholder string) *Input {
+	editor := textinput.New()
+	editor.CharLimit = guard.MaxMessage
+	editor.Cursor.SetMode(cursor.CursorStatic)
+	editor.KeyMap.Paste.SetEnabled(false) // it reads this machine's clipboard, which need not be the user's
+	editor.Focus()
+	return &Input{placeholder: placeholder, editor: editor}
+}
+
+// Value is the text.
+func (in *Input) Value() string { return in.editor.Value() }
+
+// Set replaces the text, and puts the cursor at its end.
+func (in *Input) Set(text string) {
+	in.editor.SetValue(guard.Redact(view.Text(text)))
+	in.editor.CursorEnd()
+}
+
+// Type takes a character, a paste or an editing key.
+func (in *Input) Type(key tea.KeyMsg) tea.Cmd {
+	key.Runes = []rune(view.Text(string(key.Runes)))
+	key.Paste = key.Type == tea.KeyRunes && !key.Alt // or a run of letters such as "end" would pass for that key
+	in.editor, _ = in.editor.Update(key)
+	if masked := guard.Redact(in.Value()); masked != in.Value() {
+		in.Set(masked)
+	}
+	return nil
+}
+
+// View draws the text around the cursor. The cursor is a character, because NO_COLOR drops reverse video.
+func (in *Input) View(styles *look.Styles, width int, focused bool) string {
+	text, bar := []rune(in.Value()), ""
+	if focused {
+		bar = styles.Accent.Render("▏")
+	}
+	if len(text) == 0 {
+		return look.Cut(bar+styles.Faint.Render(in.placeholder), width)
+	}
+	at := in.editor.Position()
+	before, after := string(text[:at]), string(text[at:])
+	if room := width - 1 - min(look.Width(after), width/4); look.Width(before) > room {
+		before = "…" + look.Tail(before, room-1)
+	}
+	return look.Cut(before+bar+after, width)
+}

@@ -1,0 +1,171 @@
+// Package widget has the parts that screens are made of: lists, text inputs and scrolling text.
+package widget
+
+import (
+	"fmt"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/view"
+)
+
+// List is a table with a selected row. Only the rows in sight are drawn.
+type List[T any] struct {
+	Columns []Column
+	Row     func(T) []Cell
+	// Key tells items apart, so that the selection follows its item when the list changes.
+	Key func(T) string
+	// Moved, if set, is called when the user moves the selection.
+	Moved func() tea.Cmd
+	// More says that there are items after those loaded.
+	More bool
+
+	items               []T
+	cursor, top, height int
+}
+
+// Items are the loaded items.
+func (l *List[T]) Items() []T { return l.items }
+
+// Set replaces the items. If the selected one is gone, the one now in its place is selected.
+func (l *List[T]) Set(items []T) {
+	selected, had := l.Selected()
+	l.items = items
+	l.cursor = max(min(l.cursor, len(items)-1), 0)
+	if had {
+		l.Select(l.Key(selected))
+	}
+}
+
+// Select selects the item with a key, if it is there.
+func (l *List[T]) Select(key string) bool {
+	i := slices.IndexFunc(l.items, func(item T) bool { return l.Key(item) == key })
+	if i >= 0 {
+		l.cursor = i
+	}
+	return i >= 0
+}
+
+// Selected returns the selected item, unless the list is empty.
+func (l *List[T]) Selected() (item T, ok bool) {
+	if len(l.items) == 0 {
+		return item, false
+	}
+	return l.items[l.cursor], true
+}
+
+// NearEnd says that the next page will soon be in sight.
+func (l *List[T]) NearEnd() bool { return l.More && l.cursor+l.height >= len(l.items) }
+
+// Position says where the selection is: 3 of 12.
+func (l *List[T]) Position() string {
+	switch {
+	case len(l.items) == 0:
+		return ""
+	case l.More:
+		return fmt.Sprintf("%d of %d+", l.cursor+1, len(l.items))
+	}
+	return fmt.Sprintf("%d of %d", l.cursor+1, len(l.items))
+}
+
+// Keys move the selection.
+func (l *List[T]) Keys() bind.Map {
+	return Movement(l.height, len(l.items), func(by int) tea.Cmd {
+		was := l.cursor
+		if l.cursor = max(min(l.cursor+by, len(l.items)-1), 0); l.cursor == was || l.Moved == nil {
+			return nil
+		}
+		return l.Moved()
+	})
+}
+
+// View draws the rows around the selection, under the columns' titles if there is room.
+func (l *List[T]) View(styles *look.Styles, size look.Size) (lines look.Block) {
+	table := layOut(l.Columns, size.Width-2)
+	if l.Columns[0].Title != "" && size.Height > 3 {
+		lines = append(lines, "  "+table.titles(styles))
+	}
+	l.height = max(size.Height-len(lines), 1)
+	l.top = max(min(l.top, l.cursor, len(l.items)-l.height), l.cursor-l.height+1, 0)
+	for i := l.top; i < min(l.top+l.height, len(l.items)); i++ {
+		mark := "  "
+		if i == l.cursor {
+			mark = styles.Accent.Render("▌") + " "
+		}
+		lines = append(lines, mark+table.row(styles, l.Row(l.items[i]), i == l.cursor))
+	}
+	return lines
+}
+
+// Column describes one column of a List.
+type Column struct {
+	Title string
+	// Width is 0 for a column that shares out what the others leave.
+	Width int
+	Right bool
+	// From is the narrowest list that has this column.
+	From int
+}
+
+// Cell is a row's text in one column. The list makes it harmless.
+type Cell struct {
+	Text string
+	Tone view.Tone
+}
+
+// table is columns with their widths settled. One that is left out has none.
+type table []Column
+
+const gap = "  "
+
+func layOut(columns []Column, width int) table {
+	t, spare, sharing := table(slices.Clone(columns)), width+len(gap), 0
+	for _, column := range t {
+		if column.From > width {
+			continue
+		}
+		if spare -= column.Width + len(gap); column.Width == 0 {
+			sharing++
+		}
+	}
+	for i, column := range t {
+		if column.From > width {
+			t[i].Width = 0
+		} else if column.Width == 0 {
+			t[i].Width = max(spare/sharing, 1)
+			spare, sharing = spare-t[i].Width, sharing-1
+		}
+	}
+	return t
+}
+
+func (t table) titles(styles *look.Styles) string {
+	cells := make([]Cell, len(t))
+	for i, column := range t {
+		cells[i] = Cell{column.Title, view.Faint}
+	}
+	return t.row(styles, cells, false)
+}
+
+func (t table) row(styles *look.Styles, cells []Cell, selected bool) (line string) {
+	for i, column := range t {
+		if column.Width == 0 {
+			continue
+		}
+		text, style := view.Line(cells[i].Text), styles.Tone(cells[i].Tone)
+		if column.Right {
+			text = look.Spaces(column.Width-look.Width(text)) + text
+		}
+		if selected {
+			style = style.Bold(true).Faint(false)
+		}
+		if line != "" {
+			line += gap
+		}
+		line += style.Render(look.Fit(text, column.Width))
+	}
+	return line
+}
