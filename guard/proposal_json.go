@@ -68,7 +68,7 @@ func scalar[T ~string](into *T) jsonField {
 		case string:
 			*into = T(v)
 		case json.Number:
-			*into = T(v)
+			*into = T(store.Decimal(v))
 		default:
 			return "text or a number"
 		}
@@ -172,6 +172,8 @@ func flatten(into map[string]string, name string, value any) {
 		for i, item := range v {
 			flatten(into, name+"."+strconv.Itoa(i), item)
 		}
+	case json.Number:
+		into[name] = store.Decimal(v)
 	default:
 		into[name] = fmt.Sprint(v)
 	}

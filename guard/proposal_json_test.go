@@ -13,7 +13,7 @@ func TestAProposalIsReadAsAgentsWriteIt(t *testing.T) {
 	type proposal = guard.Proposal
 	for text, want := range map[string]proposal{
 		`{"kind": "refund", "customer": 6, "invoice": 404, "lines": [1, "2"]}`: refund("6", "404", "1", "2"),
-		`{"Kind": "credit", " CUSTOMER ": "6", "amount": 5.10}`:                credit("6", "5.10"),
+		`{"Kind": "credit", " CUSTOMER ": "6", "amount": 5.10}`:                credit("6", "5.1"),
 		`{"customer": 12345678901234567890, "amount": null, "lines": null}`:    {Customer: "12345678901234567890"},
 		`{"lines": 7, "tags": "vip,fraud"}`:                                    {Lines: []store.LineID{"7"}, Tags: []string{"vip", "fraud"}},
 		`{"confidence": "0,8", "verification_score": 0, "blast_radius": "2"}`:  {Confidence: new(0.8), VerificationScore: new(0.0), BlastRadius: 2},
@@ -21,7 +21,7 @@ func TestAProposalIsReadAsAgentsWriteIt(t *testing.T) {
 		`{"non_standard_terms": true}`:                                         {NonStandardTerms: []string{"reported by the agent"}},
 		`{"non_standard_terms": ["a free year"]}`:                              {NonStandardTerms: []string{"a free year"}},
 		`{"evidence": {"order": {"total": 9.90, "gift": true, "skus": ["a", 2], "note": null}, "rows": [{"n": 1}]}}`: {
-			Evidence: map[string]string{"order.total": "9.90", "order.gift": "true", "order.skus": "a, 2", "rows.0.n": "1"},
+			Evidence: map[string]string{"order.total": "9.9", "order.gift": "true", "order.skus": "a, 2", "rows.0.n": "1"},
 		},
 		`{"transcript": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": null, "tool_calls": []},
 			{"role": "assistant", "content": [{"type": "text", "text": "One"}, {"type": "tool_use"}, {"type": "text", "text": "Two"}]}]}`: {

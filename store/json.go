@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math/big"
+	"regexp"
 	"unicode"
 	"unicode/utf16"
 )
@@ -27,4 +29,20 @@ func JSON(value any) ([]byte, error) {
 		}
 	}
 	return out.Bytes(), nil
+}
+
+var modestNumber = regexp.MustCompile(`^-?[\d.]{1,60}([eE][-+]?\d{1,2})?$`)
+
+// Decimal writes a JSON number exactly, in its shortest plain form. Spreadsheets and data frames write the id 6 as 6.0
+// and the amount 0.99 as 9.9E-01.
+func Decimal(number json.Number) string {
+	if !modestNumber.MatchString(string(number)) {
+		return string(number)
+	}
+	exact, ok := new(big.Rat).SetString(string(number))
+	if !ok {
+		return string(number)
+	}
+	places, _ := exact.FloatPrec()
+	return exact.FloatString(places)
 }

@@ -133,7 +133,7 @@ func (r *reader) line(x row) error {
 	if err != nil {
 		return err
 	}
-	quantity, err := strconv.Atoi(strings.TrimSuffix(string(cmp.Or(x.Quantity, "1")), ".0"))
+	quantity, err := strconv.Atoi(string(cmp.Or(x.Quantity, "1")))
 	if err != nil || quantity < 1 || store.Cents(quantity) > store.MaxCents/max(price, 1) {
 		return fmt.Errorf("the quantity %q is not a usable whole number", x.Quantity)
 	}

@@ -37,7 +37,8 @@ func TestOtherSpellingsGiveTheSameShop(t *testing.T) {
 	for _, change := range [][2]string{
 		{`"CustomerId": 7`, `"customerid": " 7 "`}, {`"Invoice":`, `"INVOICE":`}, {`3.45`, `"$3,45"`},
 		{"2025-01-02T00:00:00", "2025/1/2"}, {"2025-01-02T00:00:00", "2 Jan 2025"}, {"\n", "\r\n"},
-		{`"Customer": [`, `"Customer": [{}, null, `},
+		{`"Customer": [`, `"Customer": [{}, null, `}, {`"CustomerId": 7`, `"CustomerId": 7.0`}, {"3.45", "3.450E+00"},
+		{"2025-01-02T00:00:00", "2 Jan 2025 00:00:00"},
 	} {
 		got, skipped, err := shopfile.Read(strings.ReplaceAll(clean, change[0], change[1]))
 		if err != nil || skipped != nil || !reflect.DeepEqual(got, want) {
