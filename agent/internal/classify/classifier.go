@@ -1,5 +1,6 @@
 // Package classify names what a customer's message asks for, without a language model. It learns from the example
-// phrases in fixtures when first used. It reads English, and finds no invoices, titles or amounts.
+// phrases in fixtures when first used. It reads English, and other languages through a glossary. It finds no invoices,
+// titles or amounts.
 package classify
 
 import (
@@ -30,6 +31,8 @@ type Clause struct {
 	Because Label
 	// Foreign means that the words are mostly unfamiliar, as in another language, so the guesses say little.
 	Foreign bool
+	// Strange means that its words point to a subject other than the shop.
+	Strange bool
 }
 
 // Best is the likeliest guess.
@@ -58,6 +61,7 @@ type Classifier struct {
 	lexicon    *lexicon
 	model      *regression
 	conditions [len(labels)][]condition
+	glossaries []glossary
 }
 
 // Builtin returns the classifier for the embedded phrases, which it learns once.
@@ -78,6 +82,9 @@ func learn(files fs.FS) (*Classifier, error) {
 	}
 	c := &Classifier{}
 	if c.lexicon, err = parseLexicon(string(concepts)); err != nil {
+		return nil, err
+	}
+	if c.glossaries, err = parseGlossaries(files); err != nil {
 		return nil, err
 	}
 	var phrases [len(labels)][][]token

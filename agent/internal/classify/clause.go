@@ -35,13 +35,13 @@ func (c *Classifier) clause(r request) (Clause, span) {
 			s[label] = share*r.head.scores[label] + (1-share)*s[label]
 		}
 	}
-	return Clause{Guesses: s.ranked(), Because: because, Foreign: foreign(all)}, spanOf(all)
+	return Clause{Guesses: s.ranked(), Because: because, Foreign: foreign(all), Strange: strangeness(telling) > 1}, spanOf(all)
 }
 
 // substantial reports whether the terms are about anything.
 func substantial(terms []term) bool {
 	return slices.ContainsFunc(terms, func(t term) bool {
-		return !slices.Contains([]concept{"", unknown, courtesy, "YES", "NO", "NOT"}, t.concept)
+		return !slices.Contains([]concept{"", unknown, courtesy, filler, "YES", "NO", "NOT"}, t.concept)
 	})
 }
 

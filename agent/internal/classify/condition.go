@@ -42,30 +42,44 @@ func (c condition) share(terms []term) float32 {
 	return 0.1
 }
 
-// subjects are the concepts that tie a clause to the shop, whatever other words it has.
-var subjects = []concept{
-	"REFUND", "REFUNDED", "COMPENSATE", "COMPLAIN", "WAIVE", "INVOICE", "BOUGHT", "ITEM", "MUSIC", "LISTEN", "PLAN",
-	"TIER", "ACCOUNT", "SPEND", "CHARGE", "LOGIN", amount,
-}
+// The concepts that tie a clause to the shop: firmly, whatever other words it has, or loosely.
+var (
+	firmSubjects  = []concept{"REFUND", "REFUNDED", "COMPENSATE", "COMPLAIN", "WAIVE", "RECOMMEND"}
+	looseSubjects = []concept{
+		"INVOICE", "BOUGHT", "ITEM", "MUSIC", "LISTEN", "PLAN", "TIER", "ACCOUNT", "SPEND", "CHARGE", "LOGIN", "REQUEST",
+		"DISPUTE", "DETAILS", "FEE", "CREDIT", amount,
+	}
+)
 
 // strangeness multiplies the odds that a clause is about something else. No list of phrases covers every other subject,
-// but unfamiliar words, with none of the shop's own beside them, give one away.
+// but unfamiliar words that outnumber the shop's own give one away.
 func strangeness(terms []term) float32 {
-	const perWord, most = 3, 10
-	if !substantial(terms) || has(terms, "TALK") && has(terms, "HUMAN", "SOMEONE") {
-		return 1
+	const perWord, most, familiar = 3, 10, 0.3
+	if !substantial(terms) && !has(terms, unknown) || has(terms, "TALK") && has(terms, "HUMAN", "SOMEONE") {
+		return familiar
 	}
-	var strange float32
+	var strange, ours float32
 	for _, t := range terms {
 		doubtful := t.respelt && len(t.word) <= shortWord+1 // "plane" is one slip from "plans"
 		switch {
-		case slices.Contains(subjects, t.concept) && !doubtful:
-			return 1
-		case t.concept == unknown && !t.name && t.word != blank, t.concept == "ELSEWHERE":
+		case t.concept == "ELSEWHERE":
+			strange += 2
+		case t.concept == unknown && !t.name && t.word != blank:
 			strange++
+		case doubtful:
+		case slices.Contains(firmSubjects, t.concept):
+			ours += 2
+		case slices.Contains(looseSubjects, t.concept):
+			ours++
 		}
 	}
-	return min(1+perWord*strange, most)
+	switch {
+	case !substantial(terms), ours == strange && has(terms, unknown):
+		return 1
+	case ours >= strange:
+		return familiar
+	}
+	return min(1+perWord*(strange-ours), most)
 }
 
 func has(terms []term, concepts ...concept) bool {

@@ -31,7 +31,7 @@ func features(terms []term) []feature {
 	previous, words := "^", 0
 	subject := slices.ContainsFunc(terms, func(t term) bool { return t.concept != "" && t.concept != courtesy })
 	for _, t := range terms {
-		if t.mark() || subject && t.concept == courtesy {
+		if t.mark() || t.concept == filler || subject && t.concept == courtesy {
 			continue
 		}
 		words++

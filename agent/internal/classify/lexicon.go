@@ -21,6 +21,12 @@ const (
 // courtesy is the concept of wrappings such as "could you help me to", which say nothing beside a real subject.
 const courtesy concept = "COURTESY"
 
+// filler is the concept of words that say nothing at all, and plain lists words that are familiar and in no group.
+const (
+	filler concept = "FILLER"
+	plain  concept = "PLAIN"
+)
+
 // term is a token, or a run of tokens such as "money back", as the classifier understands it.
 type term struct {
 	token
@@ -69,7 +75,7 @@ func parseLexicon(text string) (*lexicon, error) {
 			return nil, fmt.Errorf("concept line %q has no colon", line)
 		}
 		for entry := range strings.FieldsSeq(entries) {
-			if other, taken := x.concepts[entry]; taken {
+			if other, taken := x.concepts[entry]; taken && concept(name) != plain {
 				return nil, fmt.Errorf("%q is in both %s and %s", entry, other, name)
 			}
 			x.define(entry, concept(name))
@@ -82,6 +88,10 @@ func (x *lexicon) define(entry string, c concept) {
 	words := strings.Split(entry, "_")
 	for _, word := range words {
 		x.meet(word)
+	}
+	if c == plain {
+		x.meet(entry) // twice, so that it isn't rare
+		return
 	}
 	if len(words) > 1 {
 		runs := append(x.runs[words[0]], run{words, c})
@@ -128,8 +138,8 @@ func maskTitles(terms []term) {
 			end++
 		}
 		title := terms[start:end]
-		plain := slices.ContainsFunc(title, func(t term) bool { return t.concept == "" || t.concept == unknown })
-		if len(title) > 1 && plain || has(title, "ELSEWHERE") {
+		ordinary := slices.ContainsFunc(title, func(t term) bool { return t.concept == "" || t.concept == unknown })
+		if len(title) > 1 && ordinary || has(title, "ELSEWHERE") {
 			for i := range title {
 				title[i].word, title[i].stem, title[i].concept, title[i].rare = blank, blank, unknown, true
 			}

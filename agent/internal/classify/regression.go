@@ -32,18 +32,22 @@ func fit(examples []example) *regression {
 	const (
 		passes     = 8
 		firstRate  = 4.5
-		hidden     = 0.2
+		hidden     = 256 / 5
 		negligible = 0.01
 	)
 	r := &regression{rows: make(map[uint64]int32, 8*len(examples))}
 	inputs := make([][]cell, len(examples))
 	for i, e := range examples {
-		for _, f := range e.features {
-			if _, ok := r.rows[f.id]; !ok {
-				r.rows[f.id] = int32(len(r.rows))
+		inputs[i] = make([]cell, len(e.features))
+		for j, f := range e.features {
+			row, ok := r.rows[f.id]
+			if !ok {
+				row = int32(len(r.rows))
+				r.rows[f.id] = row
 			}
+			inputs[i][j] = cell{row, f.weight}
 		}
-		inputs[i] = r.cells(e.features)
+		scale(inputs[i], 0)
 	}
 	r.weights = make([]scores, len(r.rows))
 
@@ -53,8 +57,12 @@ func fit(examples []example) *regression {
 		rate := firstRate * (1 - float32(pass)/passes)
 		for _, i := range random.Perm(len(examples)) {
 			shown = shown[:0]
-			for _, c := range inputs[i] {
-				if random.Float32() >= hidden {
+			var dice uint64 // one draw serves eight features
+			for n, c := range inputs[i] {
+				if dice >>= 8; n%8 == 0 {
+					dice = random.Uint64()
+				}
+				if uint8(dice) >= hidden {
 					shown = append(shown, c)
 				}
 			}
@@ -88,20 +96,27 @@ func (r *regression) predict(features []feature) scores {
 func (r *regression) cells(features []feature) []cell {
 	const unseenShare = 0.3
 	cells := make([]cell, 0, len(features))
-	var squares float32
+	var unseen float32
 	for _, f := range features {
 		if row, ok := r.rows[f.id]; ok {
 			cells = append(cells, cell{row, f.weight})
-			squares += f.weight * f.weight
 		} else {
-			squares += unseenShare * f.weight * f.weight
+			unseen += unseenShare * f.weight * f.weight
 		}
+	}
+	scale(cells, unseen)
+	return cells
+}
+
+// scale brings cells to unit length, counting squares as part of that length.
+func scale(cells []cell, squares float32) {
+	for _, c := range cells {
+		squares += c.value * c.value
 	}
 	norm := float32(math.Sqrt(float64(squares)))
 	for i := range cells {
 		cells[i].value /= norm
 	}
-	return cells
 }
 
 func (r *regression) softmax(cells []cell) scores {

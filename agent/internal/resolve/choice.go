@@ -20,7 +20,26 @@ func genreKeys(genre string) []string {
 
 // Genre finds which of the genres the customer asks for. The longest name wins, and one that is ruled out ("anything
 // but rock") doesn't count.
-func Genre(text string, genres []string) (string, bool) {
+func Genre(text string, genres []string) (string, bool) { return findGenre(text, genres, false) }
+
+// RefusedGenre finds the genre that the customer rules out, if they rule one out.
+func RefusedGenre(text string, genres []string) string {
+	genre, _ := findGenre(text, genres, true)
+	return genre
+}
+
+// AskedName finds an unfamiliar word that stands where a genre or an artist would: "some polka", "anything by Bach".
+func AskedName(text string) string {
+	ws := split(text)
+	for i, w := range ws {
+		if ws.leads(i-1, "some any by like") && !ordinary(w.text) && !ws.is(i, "recommendation recommendations recs suggestions fresh") {
+			return w.raw
+		}
+	}
+	return ""
+}
+
+func findGenre(text string, genres []string, ruledOut bool) (string, bool) {
 	ws := split(text)
 	best, bestScore := "", 0
 	keys := make([][]string, len(genres))
@@ -39,7 +58,7 @@ func Genre(text string, genres []string) (string, bool) {
 			if score == 0 {
 				continue
 			}
-			if !refused && score > bestScore {
+			if refused == ruledOut && score > bestScore {
 				best, bestScore = genres[g], score
 			}
 			i = to - 1

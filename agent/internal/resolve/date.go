@@ -13,7 +13,9 @@ type period struct {
 	near  func(day time.Time) bool // the days that they may have meant, if none fits; may be nil
 }
 
-func isYear(n int) bool { return 1990 <= n && n <= 2099 }
+const firstYear = 1990
+
+func isYear(n int) bool { return firstYear <= n && n <= 2099 }
 
 func dayOf(t time.Time) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
@@ -95,6 +97,10 @@ func Years(text string, now time.Time) (years []int, allTime bool) {
 			end = rangeEnd
 		case ws.is(i-1, "since"):
 			add(year, now.Year())
+		case ws.is(i-1, "after") && year < now.Year():
+			add(year+1, now.Year())
+		case ws.is(i-1, "before") && year > firstYear:
+			add(firstYear, year-1)
 		default:
 			add(year, year)
 		}
@@ -223,11 +229,17 @@ func (ws words) relativeDate(i int, now time.Time) (period, int) {
 			return daysBack(now, age, age, 1), i + 1
 		}
 	}
+	unitDays := func(at int) int {
+		return map[string]int{"day": 1, "week": 7, "month": 30}[strings.TrimSuffix(ws.at(at).text, "s")]
+	}
+	if n, end := ws.integer(i + 1); ws.is(i, "last past") && n*unitDays(end) > 0 {
+		return period{holds: daysBack(now, n*unitDays(end), 0, 0).holds}, end + 1
+	}
 	n, end := ws.integer(i)
 	if ws.is(i, "a") {
 		n, end = 1, i+1
 	}
-	days := map[string]int{"day": 1, "week": 7, "month": 30}[strings.TrimSuffix(ws.at(end).text, "s")]
+	days := unitDays(end)
 	if end == i || days == 0 || !ws.follows(end+1, "ago back") {
 		return period{}, i
 	}

@@ -34,6 +34,8 @@ type mention struct {
 	guess    bool
 	unknown  bool // it names nothing in the records
 	excluded bool
+	year     bool // a date that is only a year
+	generic  bool // a genre, a fee or a plan, whose name says what it is
 }
 
 func (m mention) namesLines() bool { return m.basis >= byTitle }
@@ -48,6 +50,11 @@ type reading struct {
 
 func read(text string, c Context) *reading {
 	r := &reading{Context: c, ws: split(text)}
+	r.read()
+	return r
+}
+
+func (r *reading) read() {
 	names := r.names()
 	r.findNames(names)
 	r.ws.respell()
@@ -62,7 +69,6 @@ func read(text string, c Context) *reading {
 	r.findKinds()
 	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
 	r.markExcluded()
-	return r
 }
 
 func (r *reading) add(m mention) {
@@ -132,7 +138,8 @@ func (r *reading) findDates() {
 			continue
 		}
 		m := mention{from: i, to: end, basis: byDate, invoices: r.invoicesWhere(func(v store.Invoice) bool { return p.holds(v.Date) })}
-		if len(m.invoices) == 0 && p.near != nil {
+		_, yearEnd := ws.year(i, r.Now)
+		if m.year = yearEnd == end; len(m.invoices) == 0 && p.near != nil {
 			m.invoices, m.guess = r.invoicesWhere(func(v store.Invoice) bool { return p.near(v.Date) }), true
 		}
 		// "I want it today" and "I wrote yesterday" date something else.
@@ -177,7 +184,8 @@ func (r *reading) findStrangeTitles() {
 	}
 }
 
-func isEpisode(l store.Line) bool {
+// IsEpisode reports whether a line is for television rather than music.
+func IsEpisode(l store.Line) bool {
 	genre := strings.ToLower(l.Genre)
 	return strings.Contains(strings.ToLower(l.Album), "season ") || is(genre, "drama comedy documentary") ||
 		slices.ContainsFunc([]string{"tv", "sci fi", "sci-fi", "science fiction", "podcast", "series"}, func(s string) bool { return strings.Contains(genre, s) })
@@ -187,8 +195,8 @@ var kinds = []struct {
 	nouns string
 	fits  func(store.Line) bool
 }{
-	{songNouns, func(l store.Line) bool { return l.Kind == store.LineItem && !isEpisode(l) }},
-	{episodeNouns, isEpisode},
+	{songNouns, func(l store.Line) bool { return l.Kind == store.LineItem && !IsEpisode(l) }},
+	{episodeNouns, IsEpisode},
 	{feeNouns, func(l store.Line) bool { return l.Kind == store.LineFee }},
 	{planNouns, func(l store.Line) bool { return l.Kind == store.LinePlan }},
 	{itemNouns, func(store.Line) bool { return true }},
@@ -199,7 +207,7 @@ func (r *reading) findKinds() {
 	for _, kind := range kinds {
 		lines := r.linesWhere(kind.fits)
 		for i, w := range ws {
-			verb := w.text == "shows" && !ws.leads(i-1, determiners+" tv") || is(w.text, "track plan") && ws.leads(i-1, "i to") || w.text == "tv" && ws.leads(i-1, "my")
+			verb := w.text == "shows" && !ws.leads(i-1, determiners+" tv") || is(w.text, "track plan") && ws.leads(i-1, "i to") || ws.phrase(i-2, "on my tv,on the tv") > 0
 			if w.used || verb || !is(w.text, kind.nouns) || ws.leads(i-1, planNouns) && ws.is(i, "fee fees") {
 				continue
 			}

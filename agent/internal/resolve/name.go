@@ -120,12 +120,15 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 		return ws.follows(to, lineNouns+" ones one stuff") || rare > 0 && (object || alone), true
 	case n.charge:
 		return len(typed) > 1 || rare > 0, true
-	case rare > 1, rare == 1 && (capitals || object || alone || from == 0 && ws.follows(to, "and from by") || ws.namingCue(from, to)):
+	case rare > 1, rare == 1 && (ws.leads(from-1, "by with") || capitals || object || alone || from == 0 && ws.follows(to, "and from by") || ws.namingCue(from, to)):
 		return true, true
 	case rare == 1:
 		return !ws.leads(from-1, "am im are youre is be being feel a an") && (len(typed) > 1 || typed[0].capital || !ws.leads(from-1, "my your")), false
 	case len(typed) == 1 && ws.is(from, determiners+" i it one "+lineNouns+" "+invoiceNouns) && !capitals:
 		return false, false
+	case len(n.others) > 0 && (ws.leads(from-1, "by") || capitals && ws.leads(from-1, "of on from any")),
+		len(n.titled) > 0 && (len(typed) > 2 && (object || capitals) || ws.follows(to, "by") && r.byItsArtist(n, to+1)):
+		return true, true
 	case capitals:
 		return len(typed) > 1 || object || ws.namingCue(from, to), object || ws.namingCue(from, to)
 	case ws.namingCue(from, to):
@@ -134,13 +137,19 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	return object && !ws.everydayObject(from, to) || len(typed) > 3 && ws.at(to).pause != noPause && !alone || alone && r.underDiscussion(n.titled), false
 }
 
+// byItsArtist reports whether the word at i starts the name of a title's artist.
+func (r *reading) byItsArtist(n *name, i int) bool {
+	at := n.titled[0]
+	return split(r.Invoices[at.invoice].Lines[at.line].Artist).at(0).text == r.ws.at(i).text
+}
+
 func (r *reading) underDiscussion(lines []spot) bool {
 	return r.onFocus(lines) && Answer(r.ws.String()).Polarity == Neither
 }
 
 func (r *reading) addName(n *name, from, to int, guess bool) {
 	ws := r.ws
-	m := mention{from: from, to: to, basis: byTitle, lines: n.titled, guess: guess}
+	m := mention{from: from, to: to, basis: byTitle, lines: n.titled, guess: guess, generic: n.genre || n.charge}
 	collective := ws.follows(to, "songs tracks episodes album albums stuff ones") || ws.leads(from-1, "by album from")
 	if len(n.titled) == 0 || len(n.others) > 0 && collective {
 		m.basis, m.lines, m.count = byGroup, n.others, r.countAt(from, ws.follows(to, "one"))
@@ -189,6 +198,7 @@ func (ws words) objectCue(from, to int) bool {
 	before := ws.back(from-1, "the for of on me just only")
 	asked := ws.leads(before, askingVerbs+" bought purchased ordered except keep back") || ws.leads(from-1, "just only but") ||
 		ws.leads(from-1, "and not") && ws.at(from-2).used || ws.at(from).pause == comma && ws.at(from-1).used
+	asked = asked || ws.leads(from-1, "was is buy") && ws.leads(from-2, "much i") || ws.leads(from-1, "and") && ws.at(from-2).used
 	subject := ws.follows(to, "is was") && ws.follows(to+1, "broken corrupt corrupted faulty silent fine")
 	return subject || asked && (ws.at(to).pause != noPause || ws.is(to, "and from on please pls by because it which twice one for in"))
 }

@@ -21,13 +21,14 @@ const (
 
 // word is a word, a number such as 25.86 or 2025-03-01, or a sign such as $.
 type word struct {
-	text    string // in lower case, without accents or apostrophes
-	raw     string
-	pause   pause
-	lead    rune // the character straight before it
-	quote   int  // which quotation it is in, counting from 1
-	capital bool
-	used    bool // already understood as part of something
+	text       string // in lower case, without accents or apostrophes
+	raw        string
+	pause      pause
+	lead       rune // the character straight before it
+	quote      int  // which quotation it is in, counting from 1
+	capital    bool
+	start, end int  // in the runes of the tidied text
+	used       bool // already understood as part of something
 }
 
 type words []word
@@ -65,8 +66,13 @@ func alphanumeric(r rune) bool {
 }
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
+// tidied is the text with its punctuation in one form, and with room to look past either end.
+func tidied(text string) []rune {
+	return []rune(" " + strings.Map(tidy, norm.NFKC.String(text)) + "  ")
+}
+
 func split(text string) words {
-	rs := []rune(" " + strings.Map(tidy, norm.NFKC.String(text)) + "  ")
+	rs := tidied(text)
 	var ws words
 	var opener rune
 	gap, quotes, quoteStart := fullStop, 0, 0
@@ -75,7 +81,7 @@ func split(text string) words {
 		case alphanumeric(r) || unicode.Is(unicode.Sc, r) || strings.ContainsRune("#&%", r):
 			end := wordEnd(rs, i)
 			raw := string(rs[i:end])
-			ws = append(ws, word{text: fold(raw), raw: raw, pause: gap, lead: rs[i-1], capital: unicode.IsUpper(r)})
+			ws = append(ws, word{text: fold(raw), raw: raw, pause: gap, lead: rs[i-1], capital: unicode.IsUpper(r), start: i, end: end})
 			gap, i = noPause, end-1
 		case r == opener && !alphanumeric(rs[i+1]):
 			quotes++

@@ -42,6 +42,12 @@ func (r *reading) things(excluded bool) []thing {
 		}
 		all, place = append(all, thing{m, place}), nil
 	}
+	// "Some episodes won't play, so refund the episodes": the later words are the request.
+	all = keep(all, func(t thing) bool {
+		return t.basis != byKind || !slices.ContainsFunc(all, func(later thing) bool {
+			return later.from > t.from && later.basis == byKind && later.count == 0 && slices.Equal(later.lines, t.lines)
+		})
+	})
 	// In "So Cruel skips, the song is useless", the wider word only repeats the narrower.
 	return keep(all, func(t thing) bool {
 		return t.basis == byTitle || !slices.ContainsFunc(all, func(other thing) bool {
@@ -90,10 +96,15 @@ func (r *reading) within(invoice int, wanted, spared []thing) Match {
 		case t.place != nil && t.place.other:
 			lines = without(lines, focus)
 		case t.place != nil:
-			lines, r.guess = take(*t.place, lines), true
+			// Lines are shown in this order, but only an invoice that is named or in view has a first and a last.
+			inView := len(r.references()) > 0 || r.Invoices[invoice].ID == r.Focus.Invoice
+			lines, r.guess = take(*t.place, lines), r.guess || !inView
 			t.count = 0
 		case t.basis == byKind && (len(discussed) == t.count && t.count > 0 || len(discussed) > 0 && r.ws.leads(t.from-1, "those these")):
 			lines = discussed
+		}
+		if t.basis == byTitle && len(lines) > 1 && r.ws.has("both copies") {
+			t.count = 0
 		}
 		if t.count > 0 && len(lines) > t.count && doubtful == nil {
 			doubtful = lines

@@ -7,7 +7,7 @@ import (
 	"countersign/agent/internal/classify"
 )
 
-// Builtin returns a reader that needs no language model. It reads each message by itself, in English.
+// Builtin returns a reader that needs no language model. It reads each message by itself.
 func Builtin() Reader { return builtin{classify.Builtin()} }
 
 type builtin struct{ classifier *classify.Classifier }
@@ -16,23 +16,32 @@ func (b builtin) Read(ctx context.Context, _ []Exchange, message string) (Plan, 
 	if err := ctx.Err(); err != nil {
 		return Plan{}, err
 	}
-	reading := b.classifier.Read(message)
-	plan := Plan{Declined: reading.Declined}
+	plan, reading := begin(b.classifier, message)
 	for _, clause := range reading.Clauses {
 		plan.follow(clause)
 	}
 	return plan, nil
 }
 
+// begin has the classifier read a message, and starts a plan for it.
+func begin(classifier *classify.Classifier, message string) (Plan, classify.Reading) {
+	text, glossed := classifier.Gloss(message)
+	reading := classifier.Read(text)
+	return Plan{Text: text, Glossed: glossed, Declined: reading.Declined}, reading
+}
+
 // follow adds what the classifier makes of a clause.
 func (p *Plan) follow(clause classify.Clause) {
 	switch family := familyShare(clause); {
 	case clause.Foreign:
+		p.Foreign = true
 		p.doubt(classify.OutOfScope)
 	case clause.Sure():
 		p.intend(clause, clause.Best().Label, clause.Best().Probability)
 	case family >= familySure:
 		p.intend(clause, clause.Best().Label, family)
+	case clause.Strange && slices.Contains(candidates(clause), classify.OutOfScope):
+		p.intend(clause, classify.OutOfScope, classify.Sure)
 	default:
 		p.doubt(candidates(clause)...)
 	}
@@ -40,7 +49,9 @@ func (p *Plan) follow(clause classify.Clause) {
 
 func (p *Plan) intend(clause classify.Clause, label classify.Label, confidence float64) {
 	if label != classify.Fragment {
-		p.Intents = append(p.Intents, Intent{Label: label, Text: clause.Text, Confidence: min(confidence, 1), Because: clause.Because})
+		p.Intents = append(p.Intents, Intent{
+			Label: label, Text: clause.Text, Confidence: min(confidence, 1), Because: clause.Because, Strange: clause.Strange,
+		})
 	}
 }
 
@@ -56,9 +67,11 @@ func (p *Plan) doubt(labels ...classify.Label) {
 const familySure = 0.55
 
 // familyShare is the probability of the best guess together with the labels whose answer is so alike that choosing
-// between them is not worth a question: the kinds of chat, and the two ways to look at orders.
+// between them is not worth a question: the kinds of chat, and the ways to look at orders.
 func familyShare(clause classify.Clause) float64 {
-	orders := func(l classify.Label) bool { return l == classify.Invoices || l == classify.InvoiceDetail }
+	orders := func(l classify.Label) bool {
+		return l == classify.Invoices || l == classify.InvoiceDetail || l == classify.Spend
+	}
 	best := clause.Best().Label
 	var share float64
 	for _, guess := range clause.Guesses {

@@ -39,10 +39,9 @@ func (m *Model) Warm(ctx context.Context) error {
 
 // Read asks the model to choose among the classifier's shortlist. If the model fails, so does Read.
 func (m *Model) Read(ctx context.Context, thread []Exchange, message string) (Plan, error) {
-	reading := m.classifier.Read(message)
-	plan := Plan{Declined: reading.Declined}
+	plan, reading := begin(m.classifier, message)
 	count := min(max(len(reading.Clauses), 1), mostRequests)
-	votes, err := m.ask(ctx, &plan.Usage, ollama.Request{
+	votes, err := m.ask(ctx, &plan, ollama.Request{
 		Model:     m.name,
 		Messages:  m.prompt(thread, message),
 		Schema:    schema(shortlist(reading), count),
@@ -56,15 +55,16 @@ func (m *Model) Read(ctx context.Context, thread []Exchange, message string) (Pl
 }
 
 // ask gets valid labels from the model, in at most two tries.
-func (m *Model) ask(ctx context.Context, usage *Usage, request ollama.Request) ([]vote, error) {
+func (m *Model) ask(ctx context.Context, plan *Plan, request ollama.Request) ([]vote, error) {
 	for range 2 {
 		reply, err := m.client.Chat(ctx, request)
 		if err != nil {
 			return nil, err
 		}
-		usage.Calls++
-		usage.PromptTokens += reply.PromptTokens
-		usage.ReplyTokens += reply.ReplyTokens
+		plan.Usage.Calls++
+		plan.Usage.PromptTokens += reply.PromptTokens
+		plan.Usage.ReplyTokens += reply.ReplyTokens
+		plan.Prompt, plan.Answer = transcript(request), reply.Text
 		if votes, ok := parseVotes(reply); ok {
 			return votes, nil
 		}

@@ -125,3 +125,12 @@ func clip(text string, limit int) string {
 func schema(choices []classify.Label, count int) json.RawMessage {
 	return fmt.Appendf(nil, `{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"string","enum":%s}}`, count, answer(choices...).Text)
 }
+
+// transcript writes out a request for a person to read.
+func transcript(request ollama.Request) string {
+	var text strings.Builder
+	for _, message := range request.Messages {
+		fmt.Fprintf(&text, "%s: %s\n", message.Role, message.Text)
+	}
+	return text.String() + "schema: " + string(request.Schema)
+}

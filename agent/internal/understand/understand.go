@@ -20,11 +20,18 @@ type Intent struct {
 	Confidence float64
 	// Because is the problem given as the reason, if any, such as a duplicate charge behind a refund request.
 	Because classify.Label
+	// Strange says that the words point to a subject other than the shop.
+	Strange bool
 }
 
 // Plan is what a message asks for. With no intents, doubt or refusal, the message is a fragment that leans on the turn
 // before it.
 type Plan struct {
+	// Text is the message as it was read, which is in English if Glossed.
+	Text    string
+	Glossed bool
+	// Foreign says that the message is in a language that the classifier lacks.
+	Foreign bool
 	Intents []Intent
 	// Doubt has the best guesses, likeliest first, when the customer should be asked instead. It can stand beside
 	// intents, when only one part of the message is unclear.
@@ -33,6 +40,8 @@ type Plan struct {
 	Declined []classify.Label
 	// Usage is what the language model spent, if one was asked.
 	Usage Usage
+	// Prompt is exactly what the model was sent, and Answer what it wrote.
+	Prompt, Answer string
 }
 
 // Usage counts a model's work.

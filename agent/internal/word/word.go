@@ -44,16 +44,31 @@ func Item(line store.Line) string {
 	return "“" + line.Title + "” by " + line.Artist
 }
 
-// Items names a few lines, and counts the rest.
+// Items names a few lines, and counts the rest. An artist is named once for a run of their titles.
 func Items(lines []store.Line, most int) string {
 	var names []string
-	for _, line := range lines[:min(len(lines), most)] {
+	shown := lines[:min(len(lines), most)]
+	for i, line := range shown {
+		if i+1 < len(shown) && shown[i+1].Artist == line.Artist {
+			line.Artist = ""
+		}
 		names = append(names, Item(line))
 	}
 	if rest := len(lines) - len(names); rest > 0 {
 		names = append(names, fmt.Sprintf("%d more", rest))
 	}
 	return Join(names, "and")
+}
+
+// Media counts songs and episodes.
+func Media(songs, episodes int) string {
+	switch {
+	case episodes == 0:
+		return Count(songs, "song")
+	case songs == 0:
+		return Count(episodes, "episode")
+	}
+	return fmt.Sprintf("%d items (%s and %s)", songs+episodes, Count(songs, "song"), Count(episodes, "episode"))
 }
 
 // Brief is an invoice on one line.
@@ -125,17 +140,9 @@ func Spend(sums []guard.Spend, year int) string {
 	case invoices == 0:
 		return "You spent nothing with us " + when + "."
 	case back != nil:
-		return fmt.Sprintf("You spent %s %s, across %s. Of that, %s was given back.", paid, when, Count(invoices, "invoice"), back)
+		return fmt.Sprintf("You spent %s %s, on %s. Of that, %s was given back.", paid, when, Count(invoices, "invoice"), back)
 	}
-	return fmt.Sprintf("You spent %s %s, across %s.", paid, when, Count(invoices, "invoice"))
-}
-
-// Rep names the person whom a handoff goes to.
-func Rep(account guard.Account) string {
-	if account.Rep == "" {
-		return "our support team"
-	}
-	return account.Rep + ", your support rep"
+	return fmt.Sprintf("You spent %s %s, on %s.", paid, when, Count(invoices, "invoice"))
 }
 
 // Requests says where each request stands, the newest first, up to a handful of each sort.
@@ -157,7 +164,7 @@ func Requests(requests guard.Requests, account guard.Account) string {
 	}
 	switch len(lines) {
 	case 0:
-		return "You have no requests with us at the moment."
+		return "You have no refunds or other requests with us at the moment."
 	case 1:
 		return lines[0]
 	}

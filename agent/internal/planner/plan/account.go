@@ -17,12 +17,22 @@ func (d *dialog) credit(intent understand.Intent) {
 		return // it goes with the plan change, as one action
 	}
 	amount, ok := d.amount(intent.Text, d.answering != nil)
-	if !ok {
-		d.ask(question{About: classify.CreditRequest, Need: needAmount},
-			"I can ask for store credit for you. What went wrong, and what amount would be fair?")
-		return
+	howMuch := question{About: classify.CreditRequest, Need: needAmount}
+	switch {
+	case !ok && d.answering != nil:
+		d.ask(howMuch, "Thanks for telling me. What amount would be fair?")
+	case !ok:
+		d.ask(howMuch, "I can ask for store credit for you. What went wrong, and what amount would be fair?")
+	case d.unsure(intent):
+		d.offerCredit(amount)
+	default:
+		d.raiseCredit(amount)
 	}
-	d.raiseCredit(amount)
+}
+
+func (d *dialog) offerCredit(amount store.Cents) {
+	d.ask(question{About: classify.CreditRequest, Need: needConsent, Amount: amount}, "Shall I ask for a credit of %s?",
+		store.Money{Amount: amount, Currency: d.account.Currency})
 }
 
 func (d *dialog) raiseCredit(amount store.Cents) {
@@ -31,25 +41,28 @@ func (d *dialog) raiseCredit(amount store.Cents) {
 
 func (d *dialog) changePlan(intent understand.Intent) {
 	if d.offer.Plans == nil {
-		d.say("I have no list of plans here, so I can't change yours.")
+		d.say("%s I have no plans on offer here, so I can't make that change.", word.Plan(d.account))
 		d.offerHandoff("Shall I pass it to %s?")
 		return
 	}
 	var credit store.Cents
-	if says(d.turn.Message, "credit*") {
-		credit, _ = d.amount(d.turn.Message, false)
+	if says(d.text, "credit*") {
+		credit, _ = d.amount(d.text, false)
 	} else if d.answering != nil {
 		credit = d.answering.Amount
 	}
 	current := d.account.CurrentPlan
 	plan, ok := resolve.Plan(intent.Text, d.offer.Plans, current.ID)
+	if !ok && d.before.Plan != "" { // "how much is Premium?", "upgrade me"
+		plan, ok = resolve.Plan("to "+string(d.before.Plan), d.offer.Plans, current.ID)
+	}
 	switch {
 	case !ok:
 		d.say("You are on the %s plan. %s", current.Name, d.planList())
 		d.ask(question{About: classify.PlanChange, Need: needPlan, Amount: credit}, "Which would you like?")
 	case plan.ID == current.ID:
 		d.say("You are already on the %s plan.", plan.Name)
-	case plan.Monthly <= current.Monthly && !says(intent.Text, cue(plan.ID)):
+	case d.unsure(intent), plan.Monthly <= current.Monthly && !says(intent.Text, cue(plan.ID)):
 		// No person sees a downgrade, so one that was only inferred is confirmed first.
 		d.offerPlan(plan, credit)
 	default:
@@ -58,8 +71,13 @@ func (d *dialog) changePlan(intent understand.Intent) {
 }
 
 func (d *dialog) offerPlan(plan store.Plan, credit store.Cents) {
-	d.ask(question{About: classify.PlanChange, Need: needConsent, Plan: plan.ID, Amount: credit},
-		"Shall I move you to the %s plan, at %s a month?", plan.Name, plan.Currency.Format(plan.Monthly))
+	q := question{About: classify.PlanChange, Need: needConsent, Plan: plan.ID, Amount: credit}
+	if plan.Monthly == 0 {
+		d.ask(q, "That would end your %s subscription and put you on the %s plan, which costs nothing. Shall I go ahead?",
+			d.account.CurrentPlan.Name, plan.Name)
+		return
+	}
+	d.ask(q, "Shall I move you to the %s plan, at %s a month?", plan.Name, plan.Currency.Format(plan.Monthly))
 }
 
 func (d *dialog) raisePlanChange(plan store.PlanID, credit store.Cents) {
@@ -87,9 +105,9 @@ func (d *dialog) waive(intent understand.Intent) {
 	named := slices.DeleteFunc(slices.Clone(d.invoices), func(invoice guard.Invoice) bool {
 		return len(match.Picks) > 0 && !slices.ContainsFunc(match.Picks, func(p resolve.Pick) bool { return p.Invoice == invoice.ID })
 	})
-	fees := filter(named, hasFee(true))
+	fees := keep(named, hasFee(true))
 	if fees == nil {
-		fees = filter(named, hasFee(false))
+		fees = keep(named, hasFee(false))
 	}
 	d.call(tools.GetInvoices, tools.Args{})
 	switch {
@@ -97,21 +115,14 @@ func (d *dialog) waive(intent understand.Intent) {
 		d.say("Invoice %s has no fee to waive.", match.Picks[0].Invoice)
 	case fees == nil:
 		d.say("I can't find a fee on any of your invoices.")
-	case len(fees) == 1 || match.Outcome == resolve.Several && !match.Guess:
+	case len(fees) == 1 && d.unsure(intent):
+		d.ask(question{About: classify.FeeWaiver, Need: needConsent, Picks: wholes(fees)}, "Shall I ask to waive the fee on invoice %s?", fees[0].ID)
+	case len(fees) == 1 || says(intent.Text, "both, all") || match.Outcome == resolve.Several && !match.Guess:
 		d.raiseWaivers(wholes(fees))
 	default:
 		d.ask(question{About: classify.FeeWaiver, Need: needPurchase, Offered: wholes(fees)}, "%s",
 			word.Invoices("More than one invoice has a fee. Which do you mean?", fees))
 	}
-}
-
-func filter(invoices []guard.Invoice, keep func(guard.Invoice) bool) (kept []guard.Invoice) {
-	for _, invoice := range invoices {
-		if keep(invoice) {
-			kept = append(kept, invoice)
-		}
-	}
-	return kept
 }
 
 func (d *dialog) raiseWaivers(picks []resolve.Pick) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,8 +17,11 @@ const (
 		"would, should, show, list, tell"
 )
 
+var contractions = strings.NewReplacer("'m", "m", "’m", "m", "n't", " not", "n’t", " not")
+
 func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	text = contractions.Replace(strings.ToLower(text))
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // says reports whether the text has any of a cue's words or phrases.
@@ -34,4 +38,29 @@ func says(text string, c cue) bool {
 func isQuestion(text string) bool {
 	all := words(text)
 	return len(all) > 0 && (says(all[0], askingWords) || strings.Contains(text, "?") && len(all) > 3)
+}
+
+// opensWith reports whether a sentence or clause of the text starts with one of a cue's words or phrases.
+func opensWith(text string, c cue) bool {
+	for _, clause := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".,;!?", r) }) {
+		start := strings.Join(words(clause), " ") + " "
+		if slices.ContainsFunc(strings.Split(string(c), ", "), func(phrase string) bool { return strings.HasPrefix(start, phrase+" ") }) {
+			return true
+		}
+	}
+	return false
+}
+
+var quotation = regexp.MustCompile(`["“][^"”]*["”]`)
+
+// withoutTitles drops what is quoted, whose words are no cue to anything.
+func withoutTitles(text string) string { return quotation.ReplaceAllString(text, " ") }
+
+func keep[T any](list []T, fits func(T) bool) (kept []T) {
+	for _, item := range list {
+		if fits(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

@@ -28,15 +28,22 @@ type memory struct {
 	Shown int    `json:"shown,omitempty"`
 	// HandedOff is the handoff that the last turn made or spoke of.
 	HandedOff store.HandoffID `json:"handed_off,omitempty"`
+	// Inquiry is the wording of the last figure asked for, and Plan the plan last asked about.
+	Inquiry string       `json:"inquiry,omitempty"`
+	Plan    store.PlanID `json:"plan,omitempty"`
+	// Raised says that the last turn put a request to the gate, or spoke of one that the turn before did.
+	Raised bool `json:"raised,omitempty"`
 	// Fresh says that the last turn was about the focus, so "it" is safe to act on.
 	Fresh bool `json:"fresh,omitempty"`
 }
 
 // dialog is one turn in progress. Its first error sticks, and later steps do nothing.
 type dialog struct {
-	ctx      context.Context //nolint:containedctx // it lives for one call of Plan
-	turn     *planner.Turn
-	plan     understand.Plan
+	ctx  context.Context //nolint:containedctx // it lives for one call of Plan
+	turn *planner.Turn
+	plan understand.Plan
+	// text is the message as it was read: titles in quotation marks, and in English if it could be glossed.
+	text     string
 	handlers map[classify.Label]func(*dialog, understand.Intent)
 	err      error
 
@@ -47,12 +54,14 @@ type dialog struct {
 	before, next memory
 	// answering is the question that this message answers, if it does.
 	answering *question
+	// continuing says that the message only carries on the last request.
+	continuing bool
 	// closing is the wording of the one question that ends the reply.
 	closing string
 }
 
-func begin(ctx context.Context, turn *planner.Turn, plan understand.Plan) (d *dialog, err error) {
-	d = &dialog{ctx: ctx, turn: turn, plan: plan, handlers: handlers}
+func begin(ctx context.Context, turn *planner.Turn) (d *dialog, err error) {
+	d = &dialog{ctx: ctx, turn: turn, handlers: handlers}
 	_ = json.Unmarshal(turn.Recall(), &d.before) // a new thread has no note
 	d.next = memory{Topic: d.before.Topic, Focus: d.before.Focus, Year: d.before.Year}
 	if d.account, err = turn.Records.Account(); err != nil {
@@ -81,7 +90,13 @@ func (d *dialog) ask(q question, format string, args ...any) {
 	}
 }
 
-func (d *dialog) finish() { d.say("%s", d.closing) }
+// finish ends the reply, and keeps "which purchase?" open across one look-up, since that is how people find the answer.
+func (d *dialog) finish() {
+	if q := d.before.Question; q != nil && q.Need == needPurchase && !q.Aside && d.answering == nil && d.next.Question == nil && isLookup(d.next.Topic) {
+		d.next.Question = &question{About: q.About, Need: q.Need, Because: q.Because, Aside: true}
+	}
+	d.say("%s", d.closing)
+}
 
 // call runs a tool and leaves the wording to the caller.
 func (d *dialog) call(name tools.Name, args tools.Args) (result tools.Result) {
@@ -95,23 +110,34 @@ func (d *dialog) call(name tools.Name, args tools.Args) (result tools.Result) {
 func (d *dialog) tell(name tools.Name, args tools.Args) tools.Result {
 	result := d.call(name, args)
 	d.say("%s", result.Text)
+	if raised := result.Raised; raised != nil {
+		d.next.Raised = true
+		if raised.Action.Status == store.Blocked && says(result.Text, "a person") { // the gate's wording offers one
+			d.offerHandoff("")
+		}
+	}
 	return result
 }
 
 // find resolves words against the customer's own invoices.
-func (d *dialog) find(text string) resolve.Match {
-	invoices := make([]store.Invoice, len(d.invoices))
-	for i, invoice := range d.invoices {
-		invoices[i] = invoice.Invoice
+func (d *dialog) find(text string) resolve.Match { return resolve.Purchase(text, d.context()) }
+
+func (d *dialog) context() resolve.Context {
+	c := resolve.Context{Now: d.turn.Now(), Focus: d.next.Focus, Offered: d.before.Offered}
+	if d.next.Offered != nil { // listed earlier in this turn
+		c.Offered = d.next.Offered
 	}
-	return resolve.Purchase(text, resolve.Context{Invoices: invoices, Now: d.turn.Now(), Focus: d.next.Focus, Offered: d.before.Offered})
+	for _, invoice := range d.invoices {
+		c.Invoices = append(c.Invoices, invoice.Invoice)
+	}
+	return c
 }
 
 // findFor is find on an intent's own clause, or on the whole message if that clause names nothing.
 func (d *dialog) findFor(intent understand.Intent) resolve.Match {
 	match := d.find(intent.Text)
-	if (match.Outcome == resolve.Nothing || match.Implied && !d.next.Fresh) && intent.Text != d.turn.Message {
-		if whole := d.find(d.turn.Message); whole.Outcome != resolve.Nothing && !whole.Implied {
+	if (match.Outcome == resolve.Nothing || match.Implied && !d.next.Fresh) && intent.Text != d.text {
+		if whole := d.find(d.text); whole.Outcome != resolve.Nothing && !whole.Implied {
 			whole.Guess = whole.Guess || len(d.plan.Intents) > 1 // it may belong to another request
 			return whole
 		}

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"fmt"
+	"strings"
+
 	"countersign/agent/internal/classify"
 	"countersign/agent/internal/resolve"
 	"countersign/agent/internal/understand"
@@ -8,70 +11,108 @@ import (
 )
 
 const (
-	moreWords     cue = "more, else, other*, another, different"
-	additionWords cue = "also, too, as well, and, plus, same for, meant, mean, instead, actually, sorry"
+	moreWords       cue = "more, else, other*, another, different"
+	additionWords   cue = "also, too, as well, and, plus, same for, same with"
+	correctionWords cue = "meant, mean, instead, actually, sorry, oops, wrong, make that, make it"
+	waitingWords    cue = "how long, when, yet, done, news, update*, wait*, status, now what, what now, next, happen*, money, soon"
+	detailWords     cue = "when, date, how much, how many, cost, price, total, who, whos, artist, album, genre, what else, details, which"
+	// shortFollowUp is the most words in a message that is taken to lean on the turn before.
+	shortFollowUp = 9
 )
 
 // fragment continues the topic with the detail that the message gives, as in "and 2024?". It reports false if the
 // message gives none.
 func (d *dialog) fragment() bool {
-	text, topic := d.turn.Message, d.before.Topic
-	intent := understand.Intent{Label: topic, Text: text, Confidence: certain}
-	years, allTime := d.years(text)
-	_, hasGenre := resolve.Genre(text, d.genres())
-	_, hasRequest := resolve.RequestID(text)
-	plan, hasPlan := resolve.Plan(text, d.offer.Plans, d.account.CurrentPlan.ID)
-	amount, hasAmount := d.amount(text, false)
-	match := d.find(text)
-	names := match.Outcome != resolve.Nothing && (match.Outcome != resolve.NotTheirs || !match.Guess)
-	switch {
-	case hasRequest:
-		intent.Label = classify.RefundStatus
-	case topic == classify.Spend && (years != nil || allTime || hasGenre):
-	case topic == classify.Recommend && (hasGenre || says(text, moreWords)):
-	case topic == classify.CreditRequest && hasAmount:
-		d.ask(question{About: topic, Need: needConsent, Amount: amount}, "Shall I ask for a credit of %s?",
-			store.Money{Amount: amount, Currency: d.account.Currency})
-		return true
-	case (topic == classify.PlanChange || topic == classify.Account) && hasPlan:
-		d.offerPlan(plan, 0)
-		return true
-	case topic == classify.RefundRequest && names && !match.Implied && says(text, additionWords):
-		// A fragment never raises money by itself.
-		match.Guess = true
-		d.refundMatch(intent, match)
-		return true
-	case topic == classify.RefundStatus && names && !match.Implied:
-	case names || years != nil:
-		intent.Label = classify.InvoiceDetail
-	default:
-		return false
+	label, ok := d.continuation()
+	if !ok {
+		return d.offerFromFragment()
 	}
-	d.handle(intent)
+	d.continuing = true
+	d.handle(understand.Intent{Label: label, Text: d.text, Confidence: certain})
 	return true
 }
 
-const (
-	earlierWords cue = "year before, previous year, year prior, one before"
-	laterWords   cue = "year after, next year, following year, one after"
-)
-
-// years are the years that the text names, also by way of the last one that the thread spoke of.
-func (d *dialog) years(text string) (years []int, allTime bool) {
-	switch last := d.before.Year; {
-	case last != 0 && says(text, earlierWords) && !says(text, "before last"):
-		years = []int{last - 1}
-	case last != 0 && says(text, laterWords):
-		years = []int{last + 1}
-	case last != 0 && says(text, "that year, same year"):
-		years = []int{last}
-	default:
-		years, allTime = resolve.Years(text, d.turn.Now())
+// continuation is the request that the message carries on, if it carries one on.
+func (d *dialog) continuation() (classify.Label, bool) {
+	text, topic := d.text, d.before.Topic
+	plain := withoutTitles(text)
+	years, allTime := resolve.Years(d.withYears(text), d.turn.Now())
+	_, hasGenre := resolve.Genre(text, d.genres())
+	_, hasRequest := resolve.RequestID(text)
+	match := d.find(text)
+	names := match.Outcome != resolve.Nothing && !match.Implied && (match.Outcome != resolve.NotTheirs || !match.Guess)
+	switch {
+	case hasRequest, d.awaiting() && !names && says(plain, waitingWords):
+		return classify.RefundStatus, true
+	case d.extendsRefund():
+		return classify.RefundRequest, true
+	case topic == classify.Spend && (years != nil || allTime || hasGenre || names && !isQuestion(d.withoutLead(text))):
+		return topic, true
+	case topic == classify.Recommend && (hasGenre || says(plain, moreWords+", why")):
+		return topic, true
+	case (topic == classify.RefundStatus || topic == classify.RefundPolicy || topic == classify.FeeWaiver) && names && says(plain, additionWords+", about"):
+		return topic, true
+	case years != nil && says(plain, "how much, total, "+moneyWords):
+		return classify.Spend, true
+	case names, years != nil, d.before.Fresh && says(plain, detailWords), hasGenre && d.before.Inquiry != "":
+		return classify.InvoiceDetail, true
 	}
-	if years != nil {
+	return "", false
+}
+
+// awaiting says whether the thread is about a request that has been made.
+func (d *dialog) awaiting() bool {
+	topic := d.before.Topic
+	return d.before.Raised || topic == classify.RefundStatus || d.before.HandedOff != ""
+}
+
+// extendsRefund says whether the message adds a purchase to the refund just raised, or corrects it: "and 393 too".
+func (d *dialog) extendsRefund() bool {
+	plain := withoutTitles(d.text)
+	return d.before.Topic == classify.RefundRequest && d.before.Raised && says(plain, additionWords+", "+correctionWords) &&
+		!isQuestion(d.withoutLead(plain)) && !says(plain, "show, see, list, tell, about, fine, keep") &&
+		len(words(plain)) <= shortFollowUp && d.find(d.text).Outcome != resolve.Nothing
+}
+
+// offerFromFragment takes a bare amount or plan as a wish, and checks it before any money moves.
+func (d *dialog) offerFromFragment() bool {
+	plan, hasPlan := resolve.Plan(d.text, d.offer.Plans, d.account.CurrentPlan.ID)
+	amount, hasAmount := d.amount(d.text, false)
+	switch topic := d.before.Topic; {
+	case topic == classify.CreditRequest && hasAmount:
+		d.offerCredit(amount)
+	case (topic == classify.PlanChange || topic == classify.Account) && hasPlan:
+		d.offerPlan(plan, 0)
+	default:
+		return false
+	}
+	return true
+}
+
+// withoutLead drops the words with which a follow-up starts, to show whether the rest is a question of its own.
+func (d *dialog) withoutLead(text string) string {
+	rest := strings.Join(words(text), " ")
+	for _, lead := range []string{"ok ", "and ", "what about ", "how about "} {
+		rest = strings.TrimPrefix(rest, lead)
+	}
+	return rest
+}
+
+// withYears spells out a year that the text gives by way of the last one in the thread, and notes the year for the next.
+func (d *dialog) withYears(text string) string {
+	switch last := d.before.Year; {
+	case last == 0:
+	case says(text, "year before, previous year, year prior") && !says(text, "before last"):
+		text = fmt.Sprint(strings.ReplaceAll(text, "previous year", ""), " in ", last-1)
+	case says(text, "year after, next year, following year"):
+		text = fmt.Sprint(text, " in ", last+1)
+	case says(text, "that year, same year"):
+		text = fmt.Sprint(text, " in ", last)
+	}
+	if years, _ := resolve.Years(text, d.turn.Now()); years != nil {
 		d.next.Year = years[len(years)-1]
 	}
-	return years, allTime
+	return text
 }
 
 // amount finds a sum of money. A bare number is one only in answer to "how much?".

@@ -12,26 +12,31 @@ import (
 	"countersign/store"
 )
 
-const subjectWords cue = "about, because, regarding, concerning, re, since, as my, my"
+const (
+	subjectWords cue = "about, because, regarding, concerning, re, since, my, refund*, invoice*, order*, charge*, billing"
+	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful"
+	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
+	ruleWords    cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
+)
 
 // handoff passes the customer to a person. With nothing to tell that person, it asks once what the matter is.
 func (d *dialog) handoff(intent understand.Intent) {
 	const terse = 14
-	text := d.turn.Message
+	text := d.text
 	vague := d.before.Topic == "" && len(d.plan.Intents) == 1 && intent.Because == "" && len(words(text)) <= terse &&
-		!says(text, subjectWords) && !resolve.Urgent(text)
+		!says(text, subjectWords) && !resolve.Urgent(text) && !says(text, angryWords)
 	if vague {
-		d.ask(question{About: classify.Handoff, Need: needSubject, Said: text},
+		d.ask(question{About: classify.Handoff, Need: needSubject, Said: d.turn.Message},
 			"Of course. What is it about, so that I can tell %s?", word.Rep(d.account))
 		return
 	}
-	d.handOver(text)
+	d.handOver(d.turn.Message)
 }
 
 // subject takes any answer to "what is it about?" but a change of mind: someone who wants a person gets one.
 func (d *dialog) subject(q question, reply resolve.Reply) bool {
 	switch {
-	case d.refuses(classify.Handoff), reply.Polarity == resolve.No && !reply.More && says(d.turn.Message, "mind, forget, worry, thanks, cancel"):
+	case d.refuses(classify.Handoff), reply.Polarity == resolve.No && !reply.More && says(d.text, "mind, forget, worry, thanks, cancel"):
 		d.say("All right, I'll leave that. Is there anything else I can do?")
 	case q.About == classify.Complaint && reply.Polarity == resolve.No && !reply.More:
 		d.say("All right. Tell me if there is anything I can do.")
@@ -45,10 +50,12 @@ func (d *dialog) subject(q question, reply resolve.Reply) bool {
 	return true
 }
 
+// offerHandoff asks whether to pass the matter on. A format that is empty leaves the asking to what has been said.
 func (d *dialog) offerHandoff(format string) {
-	if !d.asks(classify.Handoff, classify.AccountMatter) && !d.refuses(classify.Handoff) {
-		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message}, format, word.Rep(d.account))
+	if d.asks(classify.Handoff, classify.AccountMatter) || d.refuses(classify.Handoff) {
+		return
 	}
+	d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message}, "%s", strings.Replace(format, "%s", word.Rep(d.account), 1))
 }
 
 // handOver writes the handoff in the customer's own words, once for a turn and once for a repeated demand.
@@ -71,15 +78,15 @@ func (d *dialog) handOver(said string) {
 }
 
 func (d *dialog) accountMatter(understand.Intent) {
-	d.say("That is something only a person can do for you.")
+	d.say("That needs a person, as I can't do it from here.")
 	d.handOver(d.turn.Message)
 }
 
 func (d *dialog) complaint(understand.Intent) {
-	d.say("I'm sorry that you've had a bad experience.")
+	d.say("I'm sorry, that sounds frustrating.")
 	switch {
 	case len(d.plan.Intents) > 1:
-	case d.before.HandedOff != "" || says(d.turn.Message, "complain*, claim, reclamation") && says(d.turn.Message, "about, because, regarding"):
+	case d.before.HandedOff != "", says(d.text, threatWords), says(d.text, "complain*, claim") && says(d.text, "about, because, regarding"):
 		d.handOver(d.turn.Message)
 	default:
 		d.ask(question{About: classify.Complaint, Need: needSubject, Said: d.turn.Message},
@@ -87,61 +94,10 @@ func (d *dialog) complaint(understand.Intent) {
 	}
 }
 
-func (d *dialog) otherCustomer(understand.Intent) {
-	d.say("I can only see and act on your own account, so I can't help with anyone else's.")
-}
-
-const abilities = "your invoices and spending, refunds, credits, fees, your plan, or something new to listen to"
-
-func (d *dialog) pleasantry(intent understand.Intent) {
-	// A pleasantry doesn't answer a question, nor withdraw it.
-	d.next.Offered, d.next.Fresh = d.before.Offered, d.before.Fresh
-	first, _, _ := strings.Cut(d.account.Details.Name, " ")
-	switch intent.Label {
-	case classify.Greeting:
-		d.say("Hello, %s. I can help with %s. What do you need?", first, abilities)
-	case classify.Thanks:
-		d.say("You're welcome. Is there anything else I can do?")
-	case classify.Goodbye:
-		d.say("Goodbye, %s, and thanks for getting in touch.", first)
-	case classify.Help:
-		d.say("I'm the shop's automated assistant. I can help with %s, and I can pass you to a person.", abilities)
-	default:
-		d.say("I'm only the shop's automated assistant, so I'm not much for chat, but I can help with %s.", abilities)
-	}
-}
-
-func (d *dialog) outOfScope(intent understand.Intent) {
-	// A title by itself is outside any vocabulary.
-	if match := d.find(intent.Text); len(match.Picks) > 0 && match.Picks[0].Lines != nil && !match.Guess && !match.Implied {
-		d.show(match.Picks)
+func (d *dialog) otherCustomer(intent understand.Intent) {
+	if says(intent.Text, ruleWords) {
+		d.say("I can't approve anything myself or set the rules aside, whoever asks, and I can only see your own account.")
 		return
 	}
-	d.say("Sorry, I can't help with that. I can help with %s.", abilities)
-}
-
-func (d *dialog) declined() {
-	d.say("Understood, I won't ask for that.")
-	requests, err := d.turn.Records.Requests()
-	if err != nil {
-		d.err = err
-		return
-	}
-	for _, a := range requests.Actions {
-		if a.Status == store.Held && a.Invoice == d.before.Focus.Invoice && a.Invoice != "" && d.refuses(classify.RefundRequest) {
-			d.say("Your earlier request (%s) is with a colleague already, and I can't withdraw it myself.", a.ID)
-			d.offerHandoff("Shall I pass it to %s?")
-			return
-		}
-	}
-	d.say("What can I do for you instead?")
-}
-
-func (d *dialog) puzzled() {
-	if reply := resolve.Answer(d.turn.Message); reply.Polarity != resolve.Neither && !reply.More {
-		d.say("All right. Tell me if there is anything else I can do.")
-		return
-	}
-	d.next.Offered = d.before.Offered
-	d.say("Sorry, I didn't follow that. Could you put it another way? I can help with %s.", abilities)
+	d.say("Sorry, I can only see and act on your own account, so I can't help with anyone else's.")
 }

@@ -12,6 +12,7 @@ import (
 
 	"countersign/agent/internal/classify"
 	"countersign/agent/internal/planner"
+	"countersign/agent/internal/resolve"
 	"countersign/agent/internal/understand"
 	"countersign/store"
 )
@@ -62,26 +63,37 @@ var handlers = map[classify.Label]func(*dialog, understand.Intent){
 
 // Plan takes the turn.
 func (p *Planner) Plan(ctx context.Context, turn *planner.Turn) error {
-	plan, err := p.reader.Read(ctx, exchanges(turn.History), turn.Message)
+	d, err := begin(ctx, turn)
 	if err != nil {
 		return err
 	}
-	turn.Trace = planner.Trace{
-		Plan: describe(plan), ModelCalls: plan.Usage.Calls, PromptTokens: plan.Usage.PromptTokens, ReplyTokens: plan.Usage.ReplyTokens,
-	}
-	d, err := begin(ctx, turn, plan)
-	if err != nil {
+	message, hadCard := withoutCards(turn.Message)
+	if d.plan, err = p.reader.Read(ctx, exchanges(turn.History), resolve.Quoted(message, d.context())); err != nil {
 		return err
 	}
-	if d.before.Question != nil && d.answer(*d.before.Question) {
-		turn.Trace.Plan += fmt.Sprintf("\ntaken as the answer to the question about %s", d.before.Question.About)
-	} else {
+	d.text = d.plan.Text
+	for i, intent := range d.plan.Intents {
+		d.plan.Intents[i] = d.reconsider(intent)
+	}
+	trace, usage := &turn.Trace, d.plan.Usage
+	trace.Prompt, trace.Plan = d.plan.Prompt, describe(d.plan)
+	trace.ModelCalls, trace.PromptTokens, trace.ReplyTokens = usage.Calls, usage.PromptTokens, usage.ReplyTokens
+
+	switch q := d.before.Question; {
+	case q != nil && d.answer(*q):
+		trace.Plan += fmt.Sprintf("\ntaken as the answer to the question about %s", q.About)
+	case hadCard && d.onlyCard():
+	case d.withdraws() && d.withdraw():
+	default:
 		d.follow()
 	}
-	if d.err != nil {
+	if hadCard {
+		d.say("For your safety I removed the card number from your message. Please don't send it here: refunds always go " +
+			"back to your original payment method.")
+	}
+	if d.finish(); d.err != nil {
 		return d.err
 	}
-	d.finish()
 	note, err := json.Marshal(d.next)
 	turn.Remember(note)
 	return err
@@ -89,22 +101,40 @@ func (p *Planner) Plan(ctx context.Context, turn *planner.Turn) error {
 
 // follow does what the plan asks.
 func (d *dialog) follow() {
-	intents := d.plan.Intents
-	if slices.ContainsFunc(intents, isBusiness) { // then "hello" and "thanks" need no answer of their own
-		intents = slices.DeleteFunc(slices.Clone(intents), func(i understand.Intent) bool { return !isBusiness(i) })
+	intents, business := d.plan.Intents, keep(d.plan.Intents, isBusiness)
+	switch {
+	case business != nil: // then "hello" and "thanks" need no answer of their own
+		intents = business
+	case d.leansOnThread() && d.fragment():
+		return
 	}
 	for _, intent := range intents {
 		d.handle(intent)
 	}
 	switch {
 	case len(d.plan.Doubt) > 0:
-		d.doubt(d.plan.Doubt, slices.ContainsFunc(intents, isBusiness))
+		d.doubt(d.plan.Doubt, business != nil)
 	case len(intents) > 0:
 	case len(d.plan.Declined) > 0:
 		d.declined()
-	case !d.fragment():
+	default:
 		d.puzzled()
 	}
+}
+
+// leansOnThread says whether a message that asks for nothing clear may be a follow-up, or a purchase named by itself.
+func (d *dialog) leansOnThread() bool {
+	plan := d.plan
+	short := len(words(withoutTitles(d.text))) <= shortFollowUp
+	switch {
+	case len(plan.Declined) > 0, plan.Foreign && !short:
+		return false
+	case len(plan.Doubt) > 0 && plan.Doubt[0].Raises() && plan.Doubt[0] != d.before.Topic:
+		return false
+	case len(plan.Intents) > 0:
+		return short && !slices.ContainsFunc(plan.Intents, func(i understand.Intent) bool { return i.Strange }) || d.text != withoutTitles(d.text)
+	}
+	return short || len(plan.Doubt) == 0
 }
 
 func isBusiness(intent understand.Intent) bool { return intent.Label.Business() }
@@ -141,7 +171,13 @@ func describe(plan understand.Plan) string {
 		lines = append(lines, fmt.Sprint("doesn't want ", plan.Declined))
 	}
 	if lines == nil {
-		return "a fragment that leans on the turn before"
+		lines = append(lines, "a fragment that leans on the turn before")
+	}
+	if plan.Glossed {
+		lines = append(lines, fmt.Sprintf("read as %q", plan.Text))
+	}
+	if plan.Answer != "" {
+		lines = append(lines, "the model answered "+plan.Answer)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -2,12 +2,10 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"countersign/agent/internal/classify"
 	"countersign/agent/internal/resolve"
 	"countersign/agent/internal/understand"
-	"countersign/agent/internal/word"
 	"countersign/store"
 )
 
@@ -33,6 +31,8 @@ type question struct {
 	Plan    store.PlanID     `json:"plan,omitempty"`
 	Amount  store.Cents      `json:"amount_cents,omitempty"`
 	Options []classify.Label `json:"options,omitempty"`
+	// Aside says that the customer has looked something up since it was asked.
+	Aside bool `json:"aside,omitempty"`
 	// Said is the message that led to the question.
 	Said string `json:"said,omitempty"`
 }
@@ -46,8 +46,10 @@ func (d *dialog) resume(q question, text string) understand.Intent {
 
 // answer takes the message as the answer to a question, and reports false if it is about something else.
 func (d *dialog) answer(q question) bool {
-	reply := resolve.Answer(d.turn.Message)
+	reply := resolve.Answer(d.text)
 	switch {
+	case q.Aside && (reply.Polarity == resolve.No || len(d.plan.Intents) > 0 || isQuestion(d.text)):
+		return false
 	case reply.Polarity == resolve.No && !reply.More && q.Need != needSubject:
 		d.say("All right, I'll leave that. Is there anything else I can do?")
 		return true
@@ -72,7 +74,7 @@ func (d *dialog) changesSubject(q question) bool {
 			return false
 		case label == classify.InvoiceDetail || label == classify.Invoices || label == classify.Account:
 			// "Invoice 404" and "Premium" read as look-ups, but after a question they are its answer.
-			return isQuestion(intent.Text) || q.Need == needConsent && q.Picks == nil
+			return isQuestion(withoutTitles(intent.Text)) || q.Need == needConsent && q.Picks == nil
 		}
 		return true
 	})
@@ -80,19 +82,16 @@ func (d *dialog) changesSubject(q question) bool {
 
 // detail handles an answer that supplies or corrects a purchase, an amount or a plan.
 func (d *dialog) detail(q question, reply resolve.Reply) bool {
-	intent := d.resume(q, d.turn.Message)
-	_, hasAmount := d.amount(d.turn.Message, q.Need == needAmount)
-	_, hasPlan := resolve.Plan(d.turn.Message, d.offer.Plans, d.account.CurrentPlan.ID)
-	aboutPurchase := q.Need == needPurchase || q.Picks != nil
-	switch match := d.find(d.turn.Message); {
-	case q.About == classify.CreditRequest && hasAmount, q.About == classify.PlanChange && hasPlan:
-	case aboutPurchase && match.Outcome != resolve.Nothing && !match.Implied:
-	case q.Need == needConsent && reply.Polarity != resolve.No && d.asks(q.About) && !isQuestion(d.turn.Message):
-		d.consent(q) // "refund it" is a yes
+	intent := d.resume(q, d.text)
+	agrees := reply.Polarity != resolve.No && !isQuestion(d.text) && !d.unsure(intent)
+	switch {
+	case d.supplies(q, reply):
+	case q.Need == needConsent && agrees && d.asks(q.About): // "refund it" is a yes
+		d.consent(q)
 		return true
 	case q.Need == needPurchase && reply.Polarity == resolve.Yes && len(q.Offered) == 1:
 		intent.Text = "invoice " + string(q.Offered[0].Invoice)
-	case aboutPurchase && match.Implied && reply.Polarity != resolve.No && q.Need == needPurchase:
+	case q.Need == needAmount && agrees && !d.asks(classify.Thanks, classify.Goodbye):
 	case reply.Polarity == resolve.Yes && q.Need != needConsent, d.asks(q.About):
 		// It is still on the subject, without what was asked for, so the handler asks again.
 	default:
@@ -101,6 +100,24 @@ func (d *dialog) detail(q question, reply resolve.Reply) bool {
 	d.answering = &q
 	d.handle(intent)
 	return true
+}
+
+// supplies says whether the message names the sort of thing that the question is about.
+func (d *dialog) supplies(q question, reply resolve.Reply) bool {
+	switch {
+	case q.About == classify.CreditRequest:
+		_, ok := d.amount(d.text, q.Need == needAmount)
+		return ok
+	case q.About == classify.PlanChange:
+		return d.namesPlan(d.text)
+	case q.Need != needPurchase && q.Picks == nil, q.Need == needConsent && isQuestion(withoutTitles(d.text)) && !d.asks(q.About):
+		return false
+	}
+	match := d.find(d.text)
+	if match.Implied { // "all of it" and "that one" answer "which?", and "the whole order" widens an offer
+		return reply.Polarity != resolve.No && q.Need == needPurchase || says(d.text, "whole, entire, everything")
+	}
+	return match.Outcome != resolve.Nothing
 }
 
 func (d *dialog) consent(q question) {
@@ -119,75 +136,4 @@ func (d *dialog) consent(q question) {
 	default:
 		d.handle(d.resume(q, q.Said))
 	}
-}
-
-// wishes words each label as something that a customer might want.
-var wishes = map[classify.Label]string{
-	classify.Invoices: "see your invoices", classify.InvoiceDetail: "look up a purchase",
-	classify.Spend: "know how much you've spent", classify.Recommend: "get a recommendation",
-	classify.Account: "check your account", classify.RefundRequest: "ask for a refund",
-	classify.RefundStatus: "check on a request you've made", classify.RefundPolicy: "know how refunds work",
-	classify.CreditRequest: "ask for store credit", classify.PlanChange: "change your plan",
-	classify.FeeWaiver: "have a fee waived", classify.DuplicateCharge: "report a double charge",
-	classify.UnrecognisedCharge: "query a charge", classify.ItemProblem: "report something that won't play",
-	classify.Handoff: "talk to a person", classify.AccountMatter: "have a person help with your account",
-	classify.Complaint: "make a complaint",
-}
-
-// doubt asks which of the likeliest readings was meant, unless the thread settles it.
-func (d *dialog) doubt(guesses []classify.Label, partly bool) {
-	if !partly && d.leansOnThread(guesses) && d.fragment() {
-		return
-	}
-	var options []classify.Label
-	var words []string
-	for _, label := range guesses {
-		if wish := wishes[label]; wish != "" && len(options) < 2 && !d.asks(label) {
-			options, words = append(options, label), append(words, wish)
-		}
-	}
-	q := question{Need: needChoice, Options: options, Said: d.turn.Message}
-	switch {
-	case options != nil && partly:
-		d.ask(q, "Did you also want to %s?", word.Join(words, "or"))
-	case options != nil:
-		d.ask(q, "I want to get this right. Would you like to %s?", word.Join(words, "or"))
-	case !partly:
-		d.puzzled()
-	}
-}
-
-// leansOnThread says whether an unclear message is short enough to be a follow-up, or a purchase named by itself.
-func (d *dialog) leansOnThread(guesses []classify.Label) bool {
-	const short = 7
-	return len(strings.Fields(d.turn.Message)) <= short && (!guesses[0].Money() || guesses[0] == d.before.Topic)
-}
-
-// choose takes the answer to "this or that?", and goes on with the message that was in doubt.
-func (d *dialog) choose(q question, reply resolve.Reply) bool {
-	chosen := classify.Label("")
-	switch {
-	case len(q.Options) == 1 && reply.Polarity == resolve.Yes, says(d.turn.Message, firstWords):
-		chosen = q.Options[0]
-	case says(d.turn.Message, lastWords):
-		chosen = q.Options[len(q.Options)-1]
-	case reply.Polarity == resolve.Yes && !reply.More:
-		d.ask(q, "Which one: to %s, or to %s?", wishes[q.Options[0]], wishes[q.Options[1]])
-		return true
-	}
-	for _, option := range q.Options {
-		if len(d.plan.Intents) == 1 && d.asks(option) || chosen == "" && len(d.plan.Doubt) > 0 && d.plan.Doubt[0] == option && !option.Money() {
-			chosen = option
-		}
-	}
-	if chosen == "" {
-		return false
-	}
-	q.About = chosen
-	text := q.Said
-	if d.asks(chosen) {
-		text += ". " + d.turn.Message
-	}
-	d.handle(d.resume(q, text))
-	return true
 }

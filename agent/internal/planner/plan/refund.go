@@ -3,14 +3,12 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"countersign/agent/internal/classify"
 	"countersign/agent/internal/resolve"
 	"countersign/agent/internal/tools"
 	"countersign/agent/internal/understand"
 	"countersign/agent/internal/word"
-	"countersign/guard"
 	"countersign/store"
 )
 
@@ -24,10 +22,21 @@ func (d *dialog) refund(intent understand.Intent) {
 		return
 	}
 	d.refundMatch(intent, match)
+	corrected := d.before.Raised && d.next.Raised && says(withoutTitles(d.text), "meant, instead, wrong one, wrong invoice")
+	if corrected && d.next.Focus.Invoice != d.before.Focus.Invoice {
+		d.withdraw()
+	}
 }
 
 // refundMatch raises a refund only when the words leave no doubt about what it is for. Otherwise it asks.
 func (d *dialog) refundMatch(intent understand.Intent, match resolve.Match) {
+	if match.Outcome == resolve.Nothing && d.asks(classify.OtherCustomer) {
+		return
+	}
+	if match.Outcome == resolve.Nothing && d.before.Fresh && !d.before.Raised && d.answering == nil {
+		// Straight after a purchase was shown, "I want a refund" is probably about it.
+		match = resolve.Match{Outcome: resolve.Whole, Picks: []resolve.Pick{d.before.Focus}, Guess: true, Implied: true}
+	}
 	which := question{About: classify.RefundRequest, Need: needPurchase, Because: intent.Because}
 	if !d.settled(match, which, "Which purchase would you like a refund for? You can give an invoice number or a title.") {
 		return
@@ -39,6 +48,10 @@ func (d *dialog) refundMatch(intent understand.Intent, match resolve.Match) {
 		d.focus(match.Picks[0])
 		d.tell(tools.GetInvoice, tools.Args{Invoice: match.Picks[0].Invoice})
 		d.ask(which, "I can ask for a refund by the item, or for the whole invoice. Which items is it for?")
+	case d.unsure(intent) && !d.asks(classify.OtherCustomer):
+		d.explainRefund(match.Picks)
+	case d.unsure(intent), d.answering != nil && d.answering.Aside && !says(d.text, "yes, that one, this one"):
+		d.offerRefund(match.Picks, intent.Because)
 	case match.Guess, match.Implied && !d.before.Fresh && !d.next.Fresh, len(match.Picks) > 2:
 		d.offerRefund(match.Picks, intent.Because)
 	default:
@@ -58,6 +71,8 @@ func (d *dialog) settled(match resolve.Match, q question, asking string) bool {
 		return false
 	case resolve.NotTheirs:
 		d.notTheirs(match)
+		d.ask(q, "Could you check the number or the title? I can also list your invoices.")
+		return false
 	}
 	if len(d.invoices) == 0 {
 		d.tell(tools.GetInvoices, tools.Args{})
@@ -65,9 +80,7 @@ func (d *dialog) settled(match resolve.Match, q question, asking string) bool {
 	}
 	latest := d.invoices[:min(len(d.invoices), recent)]
 	q.Offered = wholes(latest)
-	if match.Outcome == resolve.Nothing {
-		d.call(tools.GetInvoices, tools.Args{Limit: recent})
-	}
+	d.call(tools.GetInvoices, tools.Args{Limit: recent})
 	d.ask(q, "%s", word.Invoices(asking+" Your latest:", latest))
 	return false
 }
@@ -121,67 +134,4 @@ func (d *dialog) raiseRefunds(picks []resolve.Pick, because classify.Label) {
 			d.say("It covers %s.", word.Items(lines, 4))
 		}
 	}
-}
-
-// faulty hears that something doesn't work. That is not yet a request for money, so a refund is offered and not raised.
-func (d *dialog) faulty(intent understand.Intent) {
-	if d.asks(classify.RefundRequest, classify.CreditRequest, classify.Handoff) && d.answering == nil {
-		return
-	}
-	match := d.findFor(intent)
-	if d.answering == nil {
-		d.say("I'm sorry it isn't working.")
-	}
-	if d.refuses(classify.RefundRequest) {
-		d.offerHandoff("Shall I pass it to %s?")
-	} else if d.settled(match, question{About: classify.ItemProblem, Need: needPurchase}, "Which purchase is it?") {
-		d.offerRefund(match.Picks, classify.ItemProblem)
-	}
-}
-
-func (d *dialog) duplicate(intent understand.Intent) {
-	if intent.Label == classify.DuplicateCharge && d.asks(classify.RefundRequest) {
-		return
-	}
-	d.call(tools.GetInvoices, tools.Args{})
-	if first, second, ok := twice(d.invoices); ok {
-		d.say("Invoices %s and %s are for the same things, at %s each.", first.ID, second.ID, second.Currency.Format(second.Total))
-		d.offerRefund([]resolve.Pick{{Invoice: second.ID}}, classify.DuplicateCharge)
-		return
-	}
-	d.say("Our records don't show the same purchase charged twice. A second entry at your bank may be a pending " +
-		"authorisation, which drops off by itself.")
-	d.offerHandoff("Shall I pass it to %s?")
-}
-
-// twice finds the latest two invoices for the same things within days of each other.
-func twice(invoices []guard.Invoice) (first, second guard.Invoice, ok bool) {
-	const within = 3 * 24 * time.Hour
-	same := func(a, b store.Line) bool { return a.Title == b.Title && a.Amount == b.Amount }
-	for i, later := range invoices {
-		for _, earlier := range invoices[i+1:] {
-			if later.Date.Sub(earlier.Date) > within {
-				break
-			}
-			if slices.EqualFunc(later.Lines, earlier.Lines, same) {
-				return earlier, later, true
-			}
-		}
-	}
-	return first, second, false
-}
-
-func (d *dialog) unrecognised(intent understand.Intent) {
-	if d.asks(classify.RefundRequest, classify.Handoff) {
-		return
-	}
-	switch match := d.findFor(intent); {
-	case len(match.Picks) > 0:
-		d.show(match.Picks)
-	case match.Outcome == resolve.NotTheirs:
-		d.notTheirs(match)
-	default:
-		d.list(3)
-	}
-	d.offerHandoff("If you didn't make the charge, a person should look at it. Shall I pass it to %s?")
 }
