@@ -26,7 +26,7 @@ type Turn struct {
 	Reply store.Message
 	// Actions are those that the turn proposed, or was answered with.
 	Actions []store.Action
-	// Notices are what the gate has told the customer in this thread since the agent last spoke.
+	// Notices are what the gate or a person has told the customer in this thread since the agent last spoke.
 	Notices []string
 	// Trouble is why the turn was cut short after it had acted. The reply then says, from the records, what was done.
 	Trouble error
@@ -54,7 +54,7 @@ func (a *Agent) Chat(ctx context.Context, session *guard.Session, thread store.T
 		on(Event{Call: &result.Call})
 	}, func(text string) { on(Event{Text: text}) })
 
-	done.Trouble = a.planner.Plan(ctx, turn)
+	done.Trouble = a.take(ctx, inner, turn)
 	if done.Trouble != nil && (!inner.Acted() || errors.Is(done.Trouble, guard.ErrForeignRow)) {
 		return Turn{}, done.Trouble
 	}
@@ -67,10 +67,25 @@ func (a *Agent) Chat(ctx context.Context, session *guard.Session, thread store.T
 	return done, nil
 }
 
+// take passes the message to a reviewer who has asked the customer something, and otherwise to the planner.
+func (a *Agent) take(ctx context.Context, inner *guard.Turn, turn *planner.Turn) error {
+	answered, err := inner.Answer()
+	if err != nil {
+		return err
+	}
+	for _, action := range answered {
+		turn.Say("Thank you, I've passed your answer on. " + guard.Tell(action))
+	}
+	if answered != nil {
+		return nil
+	}
+	return a.planner.Plan(ctx, turn)
+}
+
 func unanswered(history []store.Message) (notices []string) {
 	for _, message := range history {
 		switch message.Role {
-		case store.SpeakerNotice:
+		case store.SpeakerNotice, store.SpeakerPerson:
 			notices = append(notices, message.Text)
 		case store.SpeakerAgent:
 			notices = nil

@@ -18,7 +18,7 @@ type Card struct {
 	Bill *Invoice
 	// Session is the proposer's word, and unverified.
 	Session store.Evidence
-	// Notes are what reviewers have written, the oldest first.
+	// Notes are what has been written about it since, the oldest first.
 	Notes []Remark
 	// Barred says why the person asking can't approve it as it stands, and is nil if they can.
 	Barred error
@@ -26,10 +26,12 @@ type Card struct {
 	NeedsSecond bool
 }
 
-// Remark is a reviewer's note.
+// Remark is a reviewer's private note, or a question to the customer or its answer.
 type Remark struct {
-	By   store.Name
-	Text string
+	// Event is EventAsked or EventAnswered for what the customer has seen. Any other is private.
+	Event store.Event
+	By    store.Name
+	Text  string
 }
 
 // Card returns an action's card, whatever its status, as the person asking would see it.
@@ -83,12 +85,13 @@ func (t *txn) preview(card *Card, c facts.Case) {
 func (t *txn) remarks(a store.Action) (remarks []Remark) {
 	notable := []store.Event{
 		store.EventApproved, store.EventVoted, store.EventRejected, store.EventEscalated, store.EventReopened,
-		store.EventVoided, store.EventNoted, store.EventRechecked,
+		store.EventVoided, store.EventNoted, store.EventRechecked, store.EventAsked, store.EventAnswered,
+		store.EventClaimed, store.EventReleased,
 	}
 	story := store.Stories.Of(a.ID).Backward().List(t.Tx, pageSize)
 	for _, n := range slices.Backward(story) {
 		if record, _ := trail.Read(t.Tx, n); record.Text != "" && slices.Contains(notable, record.Type) {
-			remarks = append(remarks, Remark{record.Actor, trail.Note(t.Tx, a.Customer, record.Text)})
+			remarks = append(remarks, Remark{record.Type, record.Actor, trail.Note(t.Tx, a.Customer, record.Text)})
 		}
 	}
 	return remarks

@@ -6,10 +6,14 @@ import (
 	"countersign/store"
 )
 
-// current is an action as it stands now. A hold past its time is expired whether or not that is recorded yet.
+// current is an action as it stands now. A hold past its time is expired, and a claim past its time has lapsed,
+// whether or not that is recorded.
 func current(a store.Action, now time.Time) store.Action {
 	if a.Status == store.Held && !now.Before(a.ExpiresAt) {
 		a.Status, a.DecidedAt = store.Expired, a.ExpiresAt
+	}
+	if !now.Before(a.ClaimedUntil) {
+		a.ClaimedBy, a.ClaimedUntil = "", time.Time{}
 	}
 	return a
 }

@@ -38,6 +38,8 @@ func Reasons() []Reason {
 func Tell(a store.Action) string {
 	request := fmt.Sprintf("Your request for %s (%s)", subject(a.Asked), a.ID)
 	switch {
+	case a.Status == store.Held && !a.PausedAt.IsZero():
+		return fmt.Sprintf("Your request for %s (%s) is waiting for your answer to our question.", subject(a.Asked), a.ID)
 	case a.Status == store.Held:
 		return request + " is waiting for a colleague's review."
 	case a.Status == store.Expired:
@@ -123,9 +125,14 @@ func tellBlocked(a store.Action) string {
 		"just say so.", subject(a.Terms))
 }
 
-// notify tells the customer where an action stands, in the transaction that changed it. An outside agent's action has
-// no thread, so its notices share one.
+// notify tells the customer where an action stands, in the transaction that changed it.
 func (t *txn) notify(a store.Action) store.Action {
+	t.say(t.threadOf(a), store.Message{Role: store.SpeakerNotice, Text: Tell(a)})
+	return a
+}
+
+// threadOf is where an action's customer hears of it. An outside agent's action has no thread, so those share one.
+func (t *txn) threadOf(a store.Action) store.Thread {
 	id := a.Thread
 	if id == "" {
 		id = store.ThreadID("N-" + a.Customer)
@@ -134,8 +141,7 @@ func (t *txn) notify(a store.Action) store.Action {
 	if !ok {
 		thread = store.Thread{ID: id, Customer: a.Customer, Title: "Updates on your requests"}
 	}
-	t.say(thread, store.Message{Role: store.SpeakerNotice, Text: Tell(a)})
-	return a
+	return thread
 }
 
 // say adds a message to a thread.

@@ -61,7 +61,8 @@ func listed[K ~string](g *Gate, index store.Table[K, store.ActionID], status sto
 	now := g.Now()
 	return paged(g, index, func(tx *store.Tx, _ K, id store.ActionID) (Listed, bool) {
 		a, _ := store.Actions.Get(tx, id)
-		return list(tx, a), current(a, now).Status == status
+		a = current(a, now)
+		return list(tx, a), a.Status == status
 	})
 }
 
@@ -83,21 +84,6 @@ func (g *Gate) Actions() iter.Seq2[Listed, error] {
 func (g *Gate) Ledger(customer store.CustomerID) iter.Seq2[store.LedgerEntry, error] {
 	return paged(g, store.Ledger, func(_ *store.Tx, _ store.Number, entry store.LedgerEntry) (store.LedgerEntry, bool) {
 		return entry, customer == "" || entry.Customer == customer
-	})
-}
-
-// Handoff is a conversation that is waiting for a person.
-type Handoff struct {
-	store.Handoff
-	Name, Rep, Text string
-}
-
-// Handoffs lists the open handoffs, the oldest first.
-func (g *Gate) Handoffs() iter.Seq2[Handoff, error] {
-	return paged(g, store.OpenHandoffs, func(tx *store.Tx, id store.HandoffID, of store.CustomerID) (Handoff, bool) {
-		handoff, ok := store.Handoffs.Of(of).Get(tx, id)
-		customer, _ := store.Customers.Get(tx, of)
-		return Handoff{handoff, nameOf(tx, of), customer.Rep, trail.Note(tx, of, handoff.Summary)}, ok
 	})
 }
 

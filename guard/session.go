@@ -53,7 +53,7 @@ func (s *Session) Begin(thread store.ThreadID, message string) (*Turn, error) {
 		if err != nil {
 			return nil, err
 		}
-		turn.Thread, turn.Memory, turn.promises = found.ID, found.Memory, found.Promises
+		turn.Thread, turn.Memory, turn.promises, turn.asking = found.ID, found.Memory, found.Promises, found.Asking
 		turn.History = store.Messages.Of(found.ID).Backward().List(t.Tx, history)
 		slices.Reverse(turn.History)
 		return turn, nil

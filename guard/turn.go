@@ -32,6 +32,7 @@ type Turn struct {
 	Now    time.Time
 
 	started  time.Time
+	asking   []store.ActionID
 	stored   bool
 	calls    []store.Call
 	drafts   []string
@@ -151,7 +152,7 @@ func (t *Turn) HandOff(summary string, urgency store.Urgency) (handoff store.Han
 	}
 	err = t.write(func(tx *txn, thread store.Thread) {
 		for _, handoff = range store.Handoffs.Of(t.customer).Backward().List(tx.Tx, pageSize) {
-			if handoff.Thread == thread.ID && trail.Note(tx.Tx, t.customer, handoff.Summary) == summary {
+			if handoff.Thread == thread.ID && handoff.ClosedAt.IsZero() && trail.Note(tx.Tx, t.customer, handoff.Summary) == summary {
 				return
 			}
 		}

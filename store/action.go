@@ -89,6 +89,12 @@ type Action struct {
 	DueAt      time.Time `json:"due_at,omitzero"`
 	ExpiresAt  time.Time `json:"expires_at,omitzero"`
 
+	ClaimedBy    Name      `json:"claimed_by,omitempty"`
+	ClaimedUntil time.Time `json:"claimed_until,omitzero"`
+	// PausedAt is set while a question to the customer is open. Paused is the time spent so on earlier questions.
+	PausedAt time.Time     `json:"paused_at,omitzero"`
+	Paused   time.Duration `json:"paused_ns,omitempty"`
+
 	Votes       []Name    `json:"votes,omitempty"`
 	EscalatedBy []Name    `json:"escalated_by,omitempty"`
 	DecidedBy   Name      `json:"decided_by,omitempty"` // empty if the gate decided alone

@@ -121,24 +121,27 @@ const (
 
 // Handoff is a conversation passed to a person.
 type Handoff struct {
-	ID       HandoffID  `json:"id"`
-	Customer CustomerID `json:"customer"`
-	Thread   ThreadID   `json:"thread"`
-	Urgency  Urgency    `json:"urgency"`
-	At       time.Time  `json:"at"`
-	Summary  Seal       `json:"summary,omitempty"`
+	ID         HandoffID  `json:"id"`
+	Customer   CustomerID `json:"customer"`
+	Thread     ThreadID   `json:"thread"`
+	Urgency    Urgency    `json:"urgency"`
+	At         time.Time  `json:"at"`
+	Summary    Seal       `json:"summary,omitempty"`
+	AnsweredBy Name       `json:"answered_by,omitempty"`
+	ClosedAt   time.Time  `json:"closed_at,omitzero"`
 }
 
 // Role is what an actor may do.
 type Role string
 
-// People's roles, then the two that only appear on the trail.
+// People's roles, then those that only appear on the trail.
 const (
 	RoleTrainee  Role = "trainee"
 	RoleReviewer Role = "reviewer"
 	RoleLead     Role = "lead"
 	RoleAuditor  Role = "auditor"
 	RoleAgent    Role = "agent"
+	RoleCustomer Role = "customer"
 	RoleSystem   Role = "system"
 )
 

@@ -17,6 +17,8 @@ type Thread struct {
 	Messages int64      `json:"messages"`
 	// Promises are the off-policy terms that the agent has offered anywhere in it.
 	Promises []string `json:"promises,omitempty"`
+	// Asking has the holds whose reviewers have asked a question here, which the customer's next message answers.
+	Asking []ActionID `json:"asking,omitempty"`
 	// Memory is the planner's own note of where the conversation stands.
 	Memory json.RawMessage `json:"memory,omitempty"`
 }
@@ -29,6 +31,7 @@ type Speaker string
 const (
 	SpeakerCustomer Speaker = "customer"
 	SpeakerAgent    Speaker = "agent"
+	SpeakerPerson   Speaker = "person" // a reviewer
 	SpeakerNotice   Speaker = "notice"
 	SpeakerDraft    Speaker = "draft"
 )

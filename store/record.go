@@ -21,6 +21,10 @@ const (
 	EventReopened      Event = "reopened"
 	EventDropped       Event = "dropped" // parked, but no longer fit for the queue
 	EventNoted         Event = "noted"
+	EventClaimed       Event = "claimed"
+	EventReleased      Event = "released"
+	EventAsked         Event = "asked" // a reviewer's question to the customer, which pauses the clock
+	EventAnswered      Event = "answered"
 	EventPayoutStarted Event = "payout_started"
 	EventPayoutFailed  Event = "payout_failed"
 	EventPayoutUnknown Event = "payout_unknown"
@@ -41,6 +45,8 @@ const (
 	EventGranted         Event = "granted"
 	EventPersonaPicked   Event = "persona_picked"
 	EventHandedOff       Event = "handed_off"
+	EventHandoffAnswered Event = "handoff_answered"
+	EventHandoffClosed   Event = "handoff_closed"
 	EventTurnAborted     Event = "turn_aborted"
 	EventReplyWithheld   Event = "reply_withheld"
 )
@@ -64,6 +70,8 @@ type Record struct {
 	Ruling *Ruling  `json:"ruling,omitempty"`
 	Reason Reason   `json:"reason,omitempty"`
 	Causes []string `json:"causes,omitempty"`
+	// Until is when a claim lapses, or when a hold expires if a question goes unanswered.
+	Until time.Time `json:"until,omitzero"`
 
 	Creation *Creation      `json:"creation,omitempty"`
 	Import   *Import        `json:"import,omitempty"`

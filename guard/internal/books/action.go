@@ -63,8 +63,24 @@ func introduce(tx *store.Tx, a store.Action, r store.Record) {
 
 // advance is an action after one more event.
 func advance(a store.Action, r store.Record) store.Action {
+	// These change nothing that a decision rests on, so they must not refuse one that is under way.
+	switch r.Type {
+	case store.EventClaimed:
+		a.ClaimedBy, a.ClaimedUntil = r.Actor, r.Until
+		return a
+	case store.EventReleased:
+		a.ClaimedBy, a.ClaimedUntil = "", time.Time{}
+		return a
+	case store.EventNoted:
+		return a
+	}
 	a.Version++
 	switch r.Type {
+	case store.EventAsked:
+		a.PausedAt, a.ExpiresAt = r.At, r.Until
+	case store.EventAnswered:
+		a.ExpiresAt = a.ExpiresAt.Add(r.At.Sub(a.PausedAt))
+		resume(&a, r.At)
 	case store.EventProposed:
 		a.ID, a.Customer, a.Terms, a.Asked, a.Origin, a.Evidence = r.Action, r.Customer, *r.Terms, *r.Terms, *r.Origin, r.Text
 		a.ProposedIn, a.ProposedAt = r.N, r.At
@@ -103,7 +119,21 @@ func advance(a store.Action, r store.Record) store.Action {
 		decide(&a, r, store.Rejected)
 		a.Payout.State = store.PayoutVoided
 	}
+	if a.Status != store.Held {
+		resume(&a, a.DecidedAt)
+	}
+	if a.Status != store.Held || r.Type == store.EventEscalated || r.Type == store.EventVoted {
+		a.ClaimedBy, a.ClaimedUntil = "", time.Time{} // it is someone else's turn, or nobody's
+	}
 	return a
+}
+
+// resume starts a paused clock again.
+func resume(a *store.Action, at time.Time) {
+	if !a.PausedAt.IsZero() {
+		pause := at.Sub(a.PausedAt)
+		a.PausedAt, a.Paused, a.DueAt = time.Time{}, a.Paused+pause, a.DueAt.Add(pause)
+	}
 }
 
 func rule(a *store.Action, r store.Record) {

@@ -39,13 +39,23 @@ func Apply(tx *store.Tx, r store.Record) {
 		add(tx, store.CountIssued, string(r.Grant.Kind), 1)
 		store.Grants.Of(r.Customer).Put(tx, r.Grant.ID, *r.Grant)
 	case r.Handoff != nil:
-		handoff := *r.Handoff
+		changeHandoff(tx, r)
+	}
+}
+
+func changeHandoff(tx *store.Tx, r store.Record) {
+	handoff := *r.Handoff
+	switch r.Type {
+	case store.EventHandedOff:
 		handoff.Summary = r.Text
 		add(tx, store.CountIssued, Handoffs, 1)
 		add(tx, store.CountOpen, Handoffs, 1)
-		store.Handoffs.Of(r.Customer).Put(tx, handoff.ID, handoff)
 		store.OpenHandoffs.Put(tx, handoff.ID, r.Customer)
+	case store.EventHandoffClosed:
+		add(tx, store.CountOpen, Handoffs, -1)
+		store.OpenHandoffs.Delete(tx, handoff.ID)
 	}
+	store.Handoffs.Of(r.Customer).Put(tx, handoff.ID, handoff)
 }
 
 func changeContext(tx *store.Tx, change store.ContextChange) {

@@ -34,7 +34,11 @@ func index(tx *store.Tx, a store.Action, sign int64) {
 	amount := sign * int64(a.Amount)
 	switch {
 	case a.Status == store.Held:
-		toggle(tx, store.Queue, QueueKey(a.DueAt, a), a.ID, sign)
+		due := a.DueAt
+		if !a.PausedAt.IsZero() { // nothing can be done until the customer answers, so it waits at the back
+			due = a.ExpiresAt
+		}
+		toggle(tx, store.Queue, QueueKey(due, a), a.ID, sign)
 		toggle(tx, store.Expiries, QueueKey(a.ExpiresAt, a), a.ID, sign)
 		add(tx, store.CountOpen, Holds, sign)
 		add(tx, store.CountHeldCents, string(a.Currency), amount)

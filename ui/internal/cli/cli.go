@@ -113,9 +113,13 @@ func (c *console) root() *cobra.Command {
 	}{
 		{"Data", []*cobra.Command{c.initCmd(), c.importCmd(), c.customersCmd(), c.invoicesCmd(), c.ledgerCmd()}},
 		{"Agents", []*cobra.Command{c.chatCmd(), c.threadsCmd(), c.admitCmd(), c.evalCmd(), c.modelCmd()}},
-		{"Deciding", []*cobra.Command{c.holdsCmd(), c.approveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(), c.handoffsCmd()}},
+		{"Deciding", []*cobra.Command{
+			c.holdsCmd(), c.approveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(),
+			c.askCmd(), c.answerCmd(), c.claimCmd(), c.releaseCmd(), c.noteCmd(), c.handoffsCmd(),
+		}},
 		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd()}},
-		{"Leading", []*cobra.Command{c.policyCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(), c.reviewerCmd(), c.auditCmd()}},
+		{"Leading", []*cobra.Command{c.policyCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(), c.reviewerCmd(), c.reportCmd(), c.auditCmd()}},
+		{"Showing and teaching", []*cobra.Command{c.demoCmd(), c.drillCmd()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {

@@ -28,10 +28,32 @@ func (c *console) decision(d *guard.Decision, use, short string) *cobra.Command 
 		return nil
 	})
 	cmd.RunE = c.opened(func(_ context.Context, a *app.App, args []string) error {
+		if len(args) > 1 {
+			return c.decideAll(a, *d, args)
+		}
 		d.Action = store.ActionID(args[0])
 		return c.action(a.Gate.Decide(a.Reviewer, *d))
 	})
+	if d.Choice == guard.Approve || d.Choice == guard.Reject {
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return takes(max(len(args), 1))(cmd, args) }
+	}
 	return cmd
+}
+
+func (c *console) decideAll(a *app.App, d guard.Decision, ids []string) error {
+	if d.Version != 0 {
+		return usagef("--version is for one action")
+	}
+	var decisions []guard.Decision
+	for _, id := range ids {
+		d.Action = store.ActionID(id)
+		decisions = append(decisions, d)
+	}
+	decided, err := a.Gate.DecideAll(a.Reviewer, decisions)
+	for _, action := range decided {
+		c.result(view.Action(action), "%s", view.Outcome(action))
+	}
+	return err
 }
 
 func (c *console) action(a store.Action, err error) error {
@@ -54,7 +76,7 @@ func reasonUsage(cmd *cobra.Command) string {
 
 func (c *console) approveCmd() *cobra.Command {
 	d := guard.Decision{Choice: guard.Approve}
-	cmd := c.decision(&d, "approve ID", "Approve a hold, or lower it and approve")
+	cmd := c.decision(&d, "approve ID...", "Approve a hold, or lower it and approve; or several unflagged ones together")
 	stringFlag(cmd, &d.Reason, "reason", reasonUsage(cmd))
 	stringFlag(cmd, &d.Amount, "amount", "pay this lower `amount`, such as 12.50")
 	cmd.Flags().Func("lines", "pay only the lines with these `ids`, such as 2201,2202", func(value string) error {
@@ -70,7 +92,7 @@ func (c *console) approveCmd() *cobra.Command {
 
 func (c *console) rejectCmd() *cobra.Command {
 	d := guard.Decision{Choice: guard.Reject}
-	cmd := c.decision(&d, "reject ID --reason CODE", "Reject a hold, which then stands against asking again")
+	cmd := c.decision(&d, "reject ID... --reason CODE", "Reject a hold, which then stands against asking again")
 	requiredFlag(cmd, &d.Reason, "reason", reasonUsage(cmd))
 	return cmd
 }

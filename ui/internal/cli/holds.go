@@ -24,19 +24,28 @@ func actionList(now time.Time, empty string) listing[guard.Listed, view.ActionJS
 }
 
 func (c *console) holdsCmd() *cobra.Command {
-	var all, blocked bool
+	var all, blocked, needsMe bool
 	cmd := &cobra.Command{Use: "holds", Short: "List the actions that are waiting, the first due first", Args: takes(0)}
 	cmd.Flags().BoolVar(&all, "all", false, "list every action instead, the newest first")
 	cmd.Flags().BoolVar(&blocked, "blocked", false, "list what a closed shift or a spent budget blocked instead")
-	cmd.MarkFlagsMutuallyExclusive("all", "blocked")
+	cmd.Flags().BoolVar(&needsMe, "needs-me", false, "list what is waiting for a lead instead")
+	cmd.MarkFlagsMutuallyExclusive("all", "blocked", "needs-me")
 	cmd.RunE = c.opened(func(_ context.Context, a *app.App, _ []string) error {
-		items, empty := a.Gate.Holds(), "Nothing is waiting."
-		if all {
-			items, empty = a.Gate.Actions(), "Nothing has been proposed yet."
-		} else if blocked {
-			items = a.Gate.Parked()
+		list := actionList(a.Gate.Now(), "Nothing is waiting.")
+		switch {
+		case all:
+			list.empty = "Nothing has been proposed yet."
+			return list.print(&c.printer, a.Gate.Actions())
+		case blocked:
+			return list.print(&c.printer, a.Gate.Parked())
+		case needsMe:
+			return listing[guard.Need, view.ActionJSON]{
+				header: "WHY," + list.header, empty: "Nothing needs a lead.",
+				cells: func(n guard.Need) []string { return append([]string{n.Why}, list.cells(n.Listed)...) },
+				json:  func(n guard.Need) view.ActionJSON { return list.json(n.Listed) },
+			}.print(&c.printer, a.Gate.Needs(a.Reviewer))
 		}
-		return actionList(a.Gate.Now(), empty).print(&c.printer, items)
+		return list.print(&c.printer, a.Gate.Holds())
 	})
 	cmd.AddCommand(c.showCmd())
 	return cmd
@@ -76,33 +85,4 @@ func (c *console) showCmd() *cobra.Command {
 		return nil
 	})
 	return cmd
-}
-
-type handoffJSON struct {
-	ID       store.HandoffID  `json:"id"`
-	Customer store.CustomerID `json:"customer"`
-	Thread   store.ThreadID   `json:"thread"`
-	Urgency  store.Urgency    `json:"urgency"`
-	At       time.Time        `json:"at"`
-	Rep      string           `json:"rep"`
-	Summary  string           `json:"summary"`
-}
-
-func (c *console) handoffsCmd() *cobra.Command {
-	list := listing[guard.Handoff, handoffJSON]{
-		header: "ID,WHEN,URGENCY,CUSTOMER,THREAD,SUMMARY",
-		cells: func(h guard.Handoff) []string {
-			return []string{string(h.ID), view.Time(h.At), string(h.Urgency), h.Name, string(h.Thread), h.Text}
-		},
-		json: func(h guard.Handoff) handoffJSON {
-			return handoffJSON{h.ID, h.Customer, h.Thread, h.Urgency, h.At, h.Rep, h.Text}
-		},
-		empty: "Nobody is waiting for a person.",
-	}
-	return &cobra.Command{
-		Use: "handoffs", Short: "List the conversations that were passed to a person", Args: takes(0),
-		RunE: c.opened(func(_ context.Context, a *app.App, _ []string) error {
-			return list.print(&c.printer, a.Gate.Handoffs())
-		}),
-	}
 }

@@ -30,6 +30,8 @@ type ActionJSON struct {
 	DueAt      time.Time         `json:"due_at,omitzero"`
 	Votes      []store.Name      `json:"votes,omitempty"`
 	Escalated  bool              `json:"escalated,omitempty"`
+	ClaimedBy  store.Name        `json:"claimed_by,omitempty"`
+	Paused     bool              `json:"paused,omitempty"`
 	DecidedBy  store.Name        `json:"decided_by,omitempty"`
 	Reason     store.Reason      `json:"reason,omitempty"`
 	Reopens    store.ActionID    `json:"reopens,omitempty"`
@@ -46,7 +48,7 @@ func Action(a store.Action) ActionJSON {
 		Rules: []store.RuleID{}, Findings: append([]store.Finding{}, a.Findings...), Proposed: a.Asked.Amount, Plan: a.Plan,
 		Agent: a.Agent, Thread: a.Thread, ProposedAt: a.ProposedAt, DueAt: a.DueAt, Votes: a.Votes,
 		Escalated: len(a.EscalatedBy) > 0, DecidedBy: a.DecidedBy, Reason: a.Reason, Reopens: a.Reopens,
-		Settled: a.Settled(), Payout: a.Payout.State, Attempts: a.Payout.Attempts,
+		ClaimedBy: a.ClaimedBy, Paused: !a.PausedAt.IsZero(), Settled: a.Settled(), Payout: a.Payout.State, Attempts: a.Payout.Attempts,
 	}
 	for _, f := range a.Findings {
 		out.Rules = append(out.Rules, f.Rule)
