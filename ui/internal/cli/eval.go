@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -82,6 +84,8 @@ func (f evalFlags) pick() (cases []suite.Case, err error) {
 }
 
 func (c *console) eval(ctx context.Context, f evalFlags) (err error) {
+	// With `| head`, the closed pipe must be an error and not a signal, or the temporary stores would stay behind.
+	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	job := eval.Job{Repeats: f.repeat, Tone: f.tone, Progress: c.evalProgress, Each: func(result eval.Result) {

@@ -21,7 +21,9 @@ func (p *page) paragraph(format string, args ...any) {
 	p.line(format, args...)
 }
 
-func (p *page) line(format string, args ...any) { p.text.WriteString(fmt.Sprintf(format, args...) + "\n") }
+func (p *page) line(format string, args ...any) {
+	p.text.WriteString(fmt.Sprintf(format, args...) + "\n")
+}
 
 // table takes its header as the first row.
 func (p *page) table(rows [][]string) {
