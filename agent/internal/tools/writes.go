@@ -44,8 +44,30 @@ var planTool = Tool{
 		{Name: "credit", Type: Text, About: "store credit to go with it"}, reasonParam,
 	},
 	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
-		return b.propose(ctx, guard.Proposal{Kind: store.PlanChange, Plan: store.PlanID(args.Plan), Amount: args.Credit, Reason: args.Reason})
+		plan, err := b.plan(args.Plan)
+		if err != nil {
+			return Result{}, err
+		}
+		return b.propose(ctx, guard.Proposal{Kind: store.PlanChange, Plan: plan, Amount: args.Credit, Reason: args.Reason})
 	},
+}
+
+// plan finds a plan by its id or name, so that one that a model made up raises no card. If the shop lists none, any name
+// goes to the gate, which holds it.
+func (b *Box) plan(name string) (store.PlanID, error) {
+	offer, err := b.turn.Offer()
+	if err != nil || len(offer.Plans) == 0 {
+		return store.PlanID(name), err
+	}
+	var names []string
+	for _, plan := range offer.Plans {
+		if strings.EqualFold(name, string(plan.ID)) || strings.EqualFold(name, plan.Name) {
+			return plan.ID, nil
+		}
+		names = append(names, plan.Name)
+	}
+	listed := word.Join(names, "and")
+	return "", failure{why: "there is no such plan: the shop has " + listed, customer: "We don't have that plan. We have " + listed + "."}
 }
 
 func (b *Box) proposeOnInvoice(ctx context.Context, kind store.Kind, args Args) (Result, error) {
