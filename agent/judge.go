@@ -13,17 +13,22 @@ import (
 const lull = 300 * time.Millisecond
 
 // Judge answers a rule's question about a session, which makes an Agent a [guard.Judge].
-func (a *Agent) Judge(context.Context, guard.Question) (yes bool, model string, err error) {
-	return false, "", errors.New(a.name + " is not a language model")
+func (a *Agent) Judge(ctx context.Context, question guard.Question) (yes bool, model string, err error) {
+	yes, err = a.consult(ctx, func(m judge.Model) (bool, error) { return m.Session(ctx, question) })
+	return yes, a.name, err
 }
 
 // Ask answers a yes-or-no question about a text. If the model fails or is unsure, that is an error, never a guess.
 func (a *Agent) Ask(ctx context.Context, question, about string) (yes bool, err error) {
+	return a.consult(ctx, func(m judge.Model) (bool, error) { return m.Ask(ctx, question, about) })
+}
+
+func (a *Agent) consult(ctx context.Context, ask func(judge.Model) (bool, error)) (bool, error) {
 	if a.client == nil {
 		return false, errors.New(a.name + " is not a language model")
 	}
 	defer a.rewarm(ctx)
-	return judge.Model{Client: a.client, Name: a.name}.Ask(ctx, question, about)
+	return ask(judge.Model{Client: a.client, Name: a.name})
 }
 
 // rewarm puts the chat's prompt back in the server's cache, which holds only one, if [Agent.Warm] had put it there.
