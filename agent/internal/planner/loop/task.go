@@ -103,9 +103,10 @@ func opening(turn *planner.Turn) (string, error) {
 
 func today(turn *planner.Turn) string { return "Today is " + word.Date(turn.Now()) + "." }
 
-// clip shortens a text, and says so.
+// clip shortens a text, and says so. It also breaks up the markers with which chat templates separate turns, so that a
+// customer can't write a tool's result.
 func clip(text string, tokens int) string {
-	head, rest := ollama.Split(text, tokens)
+	head, rest := ollama.Split(strings.ReplaceAll(text, "<", "("), tokens)
 	if strings.TrimSpace(rest) == "" {
 		return head
 	}
