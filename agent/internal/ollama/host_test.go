@@ -13,7 +13,7 @@ func TestParseHost(t *testing.T) {
 		":9000":                       "http://127.0.0.1:9000",
 		"[::]:9000":                   "http://[::1]:9000",
 		"::1":                         "http://[::1]:11434",
-		` "127.0.0.1:1234" `:          "http://127.0.0.1:1234",
+		` "127.0.0.1:1234" `:          "http://127.0.0.1:1234", //nolint:gocritic // the spaces are the case
 	} {
 		if got, err := parseHost(host); err != nil || got.String() != want {
 			t.Errorf("parseHost(%q) = %v, %v; want %s", host, got, err, want)
