@@ -46,7 +46,7 @@ func (c *console) tabBar(brevity int) string {
 			badge = fmt.Sprintf(" (%d)", c.env.Overview.Holds)
 		}
 		if i == c.current {
-			parts = append(parts, styles.Accent.Reverse(true).Render("["+number+name+badge+"]"))
+			parts = append(parts, styles.Chosen(number+name+badge))
 		} else {
 			parts = append(parts, " "+styles.Faint.Render(number)+name+styles.Held.Bold(true).Render(badge)+" ")
 		}

@@ -13,13 +13,13 @@ import (
 // pause is longer than the gap between two keys of a paste, and too short to feel.
 const pause = 30 * time.Millisecond
 
-const pasted = "That looked like a paste, so it decided nothing. Press keys one at a time."
-
 // keyboard tells keys that a person pressed from those that came in a burst.
 type keyboard struct {
 	// received counts keys, and busy says that there has been no pause since the last.
 	received int
 	busy     bool
+	// ignoring is set for the rest of a burst that has shown itself to be a paste.
+	ignoring bool
 	// waiting is a binding that will act if a pause comes next.
 	waiting *bind.Binding
 }
@@ -44,7 +44,7 @@ func (c *console) receive(key tea.KeyMsg) tea.Cmd {
 
 // split presses each key of a run such as "jjj", which arrives as one message. Text goes to an input whole.
 func (c *console) split(key tea.KeyMsg) (cmds []tea.Cmd) {
-	for key.Type == tea.KeyRunes && len(key.Runes) > 1 && !key.Paste && c.keys().Type == nil {
+	for key.Type == tea.KeyRunes && len(key.Runes) > 1 && !key.Paste && !c.keyboard.ignoring && c.keys().Type == nil {
 		cmds = append(cmds, c.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: key.Runes[:1], Alt: key.Alt}))
 		key.Runes, key.Alt = key.Runes[1:], false
 	}
@@ -58,9 +58,11 @@ func (c *console) press(key tea.KeyMsg) tea.Cmd {
 	if c.keyboard.waiting != nil && keys.Type != nil {
 		keys.Type(space()) // it was a line break or a tab in pasted text
 	} else if c.keyboard.waiting != nil {
-		c.Say(view.Held, pasted)
+		c.ignorePaste()
 	}
-	c.keyboard.busy, c.keyboard.waiting = true, nil
+	if c.keyboard.busy, c.keyboard.waiting = true, nil; c.keyboard.ignoring {
+		return nil
+	}
 
 	name := key.String()
 	if key.Type == tea.KeySpace {
@@ -73,7 +75,7 @@ func (c *console) press(key tea.KeyMsg) tea.Cmd {
 	case keys.Type != nil && (isText(key) || !bound):
 		return keys.Type(key)
 	case key.Paste, bound && binding.Pace == bind.Alone && rushed:
-		c.Say(view.Held, pasted)
+		c.ignorePaste()
 	case !bound:
 	case binding.Pace != bind.Any, keys.Type != nil && key.Type == tea.KeyTab:
 		c.keyboard.waiting = &binding
@@ -81,6 +83,11 @@ func (c *console) press(key tea.KeyMsg) tea.Cmd {
 		return c.act(binding)
 	}
 	return nil
+}
+
+func (c *console) ignorePaste() {
+	c.keyboard.ignoring = true
+	c.Say(view.Held, "That looked like a paste, so it decided nothing. Press keys one at a time.")
 }
 
 func space() tea.KeyMsg { return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}} }
@@ -91,7 +98,7 @@ func (c *console) settle(n int) tea.Cmd {
 		return nil
 	}
 	waiting := c.keyboard.waiting
-	if c.keyboard.busy, c.keyboard.waiting = false, nil; waiting == nil {
+	if c.keyboard = (keyboard{received: n}); waiting == nil {
 		return nil
 	}
 	// What was loading when the key was pressed may be there by now.

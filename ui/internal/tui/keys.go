@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -23,16 +24,17 @@ func (c *console) everywhere() bind.Map {
 		return func() tea.Cmd { return c.Show(c.tabs[(i+len(c.tabs))%len(c.tabs)].name, "") }
 	}
 	bindings := []bind.Binding{
-		{Keys: bind.Keys("tab"), Hint: "next screen", Help: "Go to the next screen", Do: show(c.current + 1)},
+		{Keys: bind.Keys("tab"), Hint: "screens", Help: "Go to the next screen", Do: show(c.current + 1)},
 		{Keys: bind.Keys("shift+tab"), Help: "Go to the screen before", Do: show(c.current - 1)},
 	}
 	for i, t := range c.tabs {
 		bindings = append(bindings, bind.Binding{Keys: []string{strconv.Itoa(i + 1)}, Help: "Go to " + string(t.name), Do: show(i)})
 	}
 	return bind.Map{Title: "Everywhere", Bindings: append(bindings,
-		bind.Binding{Keys: bind.Keys("q ctrl+c"), Hint: "quit", Help: "Quit", Pace: bind.Alone, Do: func() tea.Cmd { return tea.Quit }},
+		bind.Binding{Keys: bind.Keys("q ctrl+c"), Hint: "quit", Help: "Quit", Pace: bind.Last, Do: func() tea.Cmd { return tea.Quit }},
 		bind.Binding{Keys: bind.Keys("? f1"), Hint: "help", Help: "List the keys", Do: bind.Run(func() {
-			c.Open(help.New(c.env, append(c.tabs[c.current].Keys(), c.allKeys()...)))
+			inUse := slices.DeleteFunc(c.tabs[c.current].Keys(), func(mode bind.Map) bool { return mode.Off })
+			c.Open(help.New(c.env, append(inUse, c.allKeys()...)))
 		})},
 	)}
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,14 +16,16 @@ import (
 const (
 	sweepEvery = 30 * time.Second
 	retryAfter = time.Second
+	// openingRecords is how many records reach the first policy, whose text is sealed.
+	openingRecords = 4
 )
 
 // watcher follows the store, whichever process changes it.
 type watcher struct {
 	loads  screen.Latest
 	loaded bool
-	// born is the time of the trail's first record. Another one means that the store has been rebuilt.
-	born time.Time
+	// origin is the trail's first seal. Seals are salted, so another one means that the store has been rebuilt.
+	origin store.Seal
 }
 
 // watch waits for the store to change, for as long as the console runs.
@@ -59,18 +62,18 @@ func after(delay time.Duration, then screen.Then) tea.Cmd {
 
 type glance struct {
 	guard.Overview
-	born time.Time
+	origin store.Seal
 }
 
 // Sync implements screen.Host.
 func (c *console) Sync() tea.Cmd {
 	a := c.base.App
 	return screen.Load(c.base, &c.watcher.loads, func(context.Context) (now glance, err error) {
-		for first, err := range a.Gate.Trail(2) {
+		for record, err := range a.Gate.Trail(openingRecords + 1) {
 			if err != nil {
 				return now, err
 			}
-			now.born = first.At
+			now.origin = cmp.Or(record.Text, now.origin)
 		}
 		now.Overview, err = a.Gate.Overview(a.Reviewer)
 		return now, err
@@ -78,10 +81,10 @@ func (c *console) Sync() tea.Cmd {
 }
 
 func (c *console) synced(now glance) tea.Cmd {
-	if c.watcher.loaded && !now.born.Equal(c.watcher.born) {
+	if c.watcher.loaded && now.origin != c.watcher.origin {
 		c.startAfresh()
 		c.Say(view.Good, "The store was rebuilt, so the console has started afresh.")
 	}
-	c.watcher.loaded, c.watcher.born, c.env.Overview = true, now.born, now.Overview
+	c.watcher.loaded, c.watcher.origin, c.env.Overview = true, now.origin, now.Overview
 	return tea.Batch(c.refreshTabs(), c.verifyNew())
 }

@@ -12,7 +12,7 @@ import (
 
 func columns() []widget.Column {
 	return []widget.Column{
-		{Title: "No.", Width: 6, Right: true}, {Title: "When", Width: 6}, {Title: "Outcome", Width: 15}, {Title: "About"},
+		{Title: "No.", Width: 3, Right: true, Whole: true}, {Title: "When", Width: 6}, {Title: "Outcome", Width: 15}, {Title: "About"},
 		{Title: "By", Width: 13, From: 84},
 	}
 }

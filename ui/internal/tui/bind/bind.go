@@ -17,7 +17,7 @@ const (
 	Any Pace = iota
 	// Last acts unless another key follows at once.
 	Last
-	// Alone acts only with a pause before and after it. Every key that writes to the trail needs this.
+	// Alone acts only with a pause before and after it. Every key that confirms a decision needs this.
 	Alone
 )
 

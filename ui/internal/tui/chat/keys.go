@@ -72,15 +72,10 @@ func (s *Screen) threadKeys() bind.Map {
 		return []string{"ctrl+" + key}
 	}
 	hold := s.hold()
-	review := bind.Binding{
-		Keys: letter("o"), Hint: "review " + string(hold), Help: "Open the card of this customer's newest hold",
-		Do: func() tea.Cmd { return s.env.Show(screen.Holds, hold) },
-	}
-	if hold == "" {
-		review.Hint, review.Disabled = "", "Nothing of this customer's is waiting for review."
-	}
-	return bind.Map{Title: "Chat", Bindings: []bind.Binding{
-		review,
+	keys := bind.Map{Title: "Chat (while browsing, these work without ctrl)", Bindings: []bind.Binding{
+		{Keys: letter("o"), Hint: "review", Help: "Open the card of this customer's newest hold; deciding it leads back here",
+			Disabled: bind.Unless(hold != "", "Nothing of this customer's is waiting for review."),
+			Do:       func() tea.Cmd { return s.env.Show(screen.Holds, hold) }},
 		s.escape(),
 		{Keys: letter("t"), Hint: "threads", Help: "Pick an earlier thread", Do: bind.Run(s.pickThread),
 			Disabled: cmp.Or(s.busy(), bind.Unless(len(s.threads) > 0, "This customer has no threads yet."))},
@@ -88,4 +83,10 @@ func (s *Screen) threadKeys() bind.Map {
 		{Keys: letter("p"), Hint: "prompt", Help: "Show a turn's exact prompt, plan and timing", Do: bind.Run(s.showTrace),
 			Disabled: bind.Unless(s.log.turns > 0, "The agent hasn't answered in this thread yet.")},
 	}}
+	for i, binding := range keys.Bindings {
+		if binding.Disabled != "" {
+			keys.Bindings[i].Hint = "" // the footer has better uses for the room
+		}
+	}
+	return keys
 }

@@ -29,6 +29,9 @@ func (s *Screen) suggest(by int) {
 		s.env.Say(view.Faint, "Clear the input (ctrl+u) to take a suggestion.")
 		return
 	}
+	if at == 0 && by > 0 { // go on from the one that was last sent
+		at = max(slices.Index(choices, s.log.lastSaid()), 0) % (len(choices) - 1)
+	}
 	s.input.Set(choices[(at+by+len(choices))%len(choices)])
 }
 

@@ -1,8 +1,12 @@
 package chat
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"countersign/store"
 	"countersign/ui/internal/tui/bind"
@@ -45,10 +49,15 @@ func (s *Screen) openTrace(turns []exchange, i int) {
 }
 
 func (e exchange) trace(styles *look.Styles, width int) look.Block {
+	trace, cost := e.reply.Trace, ", with no call to a language model"
+	if trace.ModelCalls > 0 {
+		cost = fmt.Sprintf(", with %s: %d tokens read, %d written", view.Count(trace.ModelCalls, "model call"), trace.PromptTokens, trace.ReplyTokens)
+	}
 	rows := []view.Row{
 		{Label: "Customer", Text: e.said},
-		{Label: "Model", Text: e.reply.Model},
-		{Label: "Took", Text: took(time.Duration(e.reply.Millis) * time.Millisecond)},
+		{Label: "Model", Text: cmp.Or(e.reply.Model, "none")},
+		{Label: "Took", Text: took(time.Duration(e.reply.Millis)*time.Millisecond) + cost},
+		{Label: "Plan", Text: cmp.Or(trace.Plan, "none was recorded")},
 	}
 	for _, call := range e.reply.Calls {
 		rows = append(rows, view.Row{Label: "Call", Text: fmt.Sprintf("%s %s → %s", call.Name, call.Args, call.Result)})
@@ -56,5 +65,11 @@ func (e exchange) trace(styles *look.Styles, width int) look.Block {
 	if e.reply.Withheld != "" {
 		rows = append(rows, view.Row{Label: "Withheld", Tone: view.Blocked, Text: "(unverified) " + e.reply.Withheld})
 	}
-	return styles.Rows(append(rows, view.Row{Label: "Reply", Text: e.reply.Text}), width)
+	lines := styles.Rows(rows, width)
+	if trace.Prompt == "" {
+		return lines
+	}
+	// Breaking at the edge instead of between words keeps the prompt's own spacing.
+	prompt := strings.Split(ansi.Hardwrap(view.Text(trace.Prompt), width, true), "\n")
+	return append(append(lines, "", styles.Strong.Render("The prompt, as it was sent")), prompt...)
 }

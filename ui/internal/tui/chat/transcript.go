@@ -36,6 +36,15 @@ func (t *transcript) last() int64 {
 	return t.entries[len(t.entries)-1].N
 }
 
+func (t *transcript) lastSaid() string {
+	for _, e := range slices.Backward(t.entries) {
+		if e.Role == store.SpeakerCustomer {
+			return e.Text
+		}
+	}
+	return ""
+}
+
 func (t *transcript) add(message store.Message) {
 	t.entries = append(t.entries, entry{Message: message})
 	if message.Role == store.SpeakerAgent {
@@ -88,10 +97,10 @@ func draw(styles *look.Styles, message store.Message, width int) look.Block {
 	case store.SpeakerNotice:
 		lines, label := look.Block{""}, "Notice"
 		for _, line := range look.Wrap(message.Text, width-gutter-2) {
-			lines, label = append(lines, styles.Good.Bold(true).Render(look.Fit(label, gutter)+"┃ ")+line), ""
+			lines, label = append(lines, styles.Good.Render(look.Fit(label, gutter)+"┃ ")+line), ""
 		}
 		stamp := styles.Faint.Render("from the gate, " + view.Time(message.At))
-		return append(lines, styles.Good.Bold(true).Render(look.Spaces(gutter)+"┃ ")+stamp)
+		return append(lines, styles.Good.Render(look.Spaces(gutter)+"┃ ")+stamp)
 	default:
 		return drawReply(styles, message, width)
 	}
@@ -104,7 +113,7 @@ func drawReply(styles *look.Styles, message store.Message, width int) (lines loo
 		if tone == view.Faint {
 			style = styles.Faint
 		}
-		lines = append(lines, look.Hang(indent+styles.Tone(tone).Bold(true).Render(look.Mark(tone))+" ", style, text, width)...)
+		lines = append(lines, look.Hang(indent+styles.Tone(tone).Render(look.Mark(tone))+" ", style, text, width)...)
 	}
 	for _, call := range message.Calls {
 		marked(view.CallTone(call), view.Call(call))

@@ -48,7 +48,7 @@ func (s *Screen) talk(size look.Size) look.Block {
 	}
 	input := look.Pane{Focused: !s.browsing, Body: look.Block{s.input.View(styles, bottom.Inner().Width, !s.browsing)}}
 	if s.env.Model.Builtin() {
-		input.Title = styles.Faint.Render("For a language model, install Ollama and run `console model pull`")
+		input.Foot = styles.Faint.Render("for a language model: install Ollama, run `console model pull`")
 	}
 	return append(styles.Pane(pane, top), styles.Pane(input, bottom)...)
 }

@@ -34,7 +34,7 @@ func (c *Confirm) Keys() []bind.Map {
 func (c *Confirm) View(size look.Size) look.Block {
 	styles, room := c.Env.Styles, Room(size)
 	body := append(look.Block{""}, styles.Rows(c.Rows, room.Width)...)
-	answers := styles.Accent.Render("y") + " yes, " + c.Verb + "     " + styles.Accent.Reverse(true).Render("[ n  no ]")
+	answers := styles.Accent.Render("y") + ": yes, " + c.Verb + "     " + styles.Chosen("enter: no")
 	body = append(body[:min(len(body), max(room.Height-2, 0))], "", look.Spread("", answers, room.Width))
 	return Box(styles, c.Title, body, size)
 }

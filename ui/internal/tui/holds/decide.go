@@ -24,7 +24,7 @@ type question struct {
 // ask confirms a decision. It is for the card as it was shown, whatever happens to the queue meanwhile.
 func (s *Screen) ask(card guard.Card, q question) {
 	q.Action, q.Version = card.ID, card.Version
-	about := []view.Row{{Label: "For", Text: card.Name}, {Label: "Proposed", Text: view.Terms(card.Asked)}}
+	about := []view.Row{{Label: "For", Text: card.Name}, {Label: "Asked", Text: view.Terms(card.Asked)}}
 	if card.Invoice != "" {
 		about[1].Text += " on invoice " + string(card.Invoice)
 	}

@@ -116,7 +116,7 @@ func (e *edit) confirm(decision guard.Decision, pays store.Money) {
 		row.Text += fmt.Sprintf(", for %d of %s", len(decision.Lines), view.Count(len(e.lines.Items()), "line"))
 	}
 	e.owner.ask(e.card, question{decision, fmt.Sprintf("Approve %s for %s?", e.card.ID, pays), []view.Row{
-		row, {Label: "The rest", Text: "is refused, and can't be asked for again unless a reviewer reopens it"},
+		row, {Label: "Refused", Text: "the rest, which can't be asked for again unless a reviewer reopens it"},
 	}})
 }
 

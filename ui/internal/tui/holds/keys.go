@@ -22,7 +22,7 @@ func (s *Screen) Keys() []bind.Map {
 	bindings := append(s.decisionKeys(),
 		bind.Binding{Keys: bind.Keys("t"), Hint: "transcript", Help: "Read the conversation behind it", Disabled: unready,
 			Do: bind.Run(func() { s.showTranscript(shown) })},
-		bind.Binding{Keys: bind.Keys("l right"), Hint: "list", Help: "Show the next list: waiting, handoffs, payouts, all", Do: step(1)},
+		bind.Binding{Keys: bind.Keys("l right"), Hint: "lists", Help: "Show the next list: waiting, handoffs, payouts, all", Do: step(1)},
 		bind.Binding{Keys: bind.Keys("h left"), Help: "Show the list before", Do: step(-1)},
 		bind.Binding{Keys: bind.Keys("enter"), Hint: "whole card", Help: "Show the whole card", Disabled: unready,
 			Do: bind.Run(func() { s.showWhole(shown) })},

@@ -52,7 +52,7 @@ func (r *reject) confirm() {
 	reason, _ := r.reasons.Selected()
 	rejected := r.card.Action
 	rejected.Status, rejected.Reason = store.Rejected, reason.Code
-	rows := []view.Row{{Label: "Reason", Tone: view.Blocked, Text: words(reason.Code)}, {Label: "Is told", Text: "“" + guard.Tell(rejected) + "”"}}
+	rows := []view.Row{{Label: "Reason", Tone: view.Blocked, Text: words(reason.Code)}, {Label: "Told", Text: "“" + guard.Tell(rejected) + "”"}}
 	if note := r.note.Value(); note != "" {
 		rows = append(rows, view.Row{Label: "Note", Tone: view.Faint, Text: note})
 	}

@@ -46,7 +46,7 @@ func shelves() []shelf {
 	}
 	return []shelf{
 		waiting: {
-			name: "Waiting", list: actions((*guard.Gate).Holds), columns: actionColumns("Due"), row: actionRow,
+			name: "Waiting", list: actions((*guard.Gate).Holds), columns: actionColumns("Due in"), row: waitingRow,
 			tally: func(o guard.Overview) string { return count(o.Holds) },
 			empty: "Nothing is waiting", next: "When the agent asks for something that needs a person, it appears here. " +
 				"To see one, ask for a refund in Chat.",
@@ -54,7 +54,7 @@ func shelves() []shelf {
 		{
 			name: "Handoffs", list: handoffs, row: handoffRow,
 			columns: []widget.Column{
-				{Title: "Id", Width: 6}, {Title: "Customer", Width: 16}, {Title: "About"}, {Title: "Urgency", Width: 7},
+				{Title: "Id", Width: 4, Whole: true}, {Title: "Customer", Width: 16}, {Title: "About"}, {Title: "Urgency", Width: 7},
 				{Title: "Waiting", Width: 7, Right: true},
 			},
 			tally: func(o guard.Overview) string { return count(o.Handoffs) },
@@ -90,29 +90,38 @@ func handoffs(gate *guard.Gate) iter.Seq2[item, error] {
 
 func actionColumns(last string) []widget.Column {
 	return []widget.Column{
-		{Title: "Id", Width: 6}, {Title: "Customer"}, {Title: "Action", Width: 11}, {Title: "Amount", Width: 9, Right: true},
-		{Title: "Flags", From: 72}, {Title: last, Width: 15, Right: true},
+		{Title: "Id", Width: 4, Whole: true}, {Title: "Customer", Extra: 2}, {Title: "Action", Width: 6, Whole: true},
+		{Title: "Amount", Width: 8, Right: true, Whole: true}, {Title: "Flags", Extra: 1, From: 62},
+		{Title: last, Width: 8, Right: true, Whole: true},
 	}
 }
 
-func actionRow(i item, now time.Time) []widget.Cell {
+func actionRow(i item, _ time.Time) []widget.Cell {
 	a, amount := i.action, ""
 	if a.Amount > 0 {
 		amount = a.Money().String()
 	}
-	standing := widget.Cell{Text: view.Standing(a.Action, now), Tone: view.StatusTone(a.Status)}
+	kind := cmp.Or(map[store.Kind]string{store.PlanChange: "plan", store.FeeWaiver: "waiver"}[a.Kind], words(a.Kind))
+	standing := widget.Cell{Text: view.Status(a.Action), Tone: view.StatusTone(a.Status)}
 	switch {
-	case a.Status == store.Held && now.After(a.DueAt), a.Payout.State == store.PayoutFailed:
+	case a.Payout.State == store.PayoutFailed:
 		standing.Tone = view.Blocked
 	case a.Payout.State == store.PayoutUnknown:
 		standing.Tone = view.Held
-	case a.Status == store.Held:
-		standing.Tone = view.Faint
 	}
 	return []widget.Cell{
-		{Text: string(a.ID), Tone: view.Faint}, {Text: a.Name}, {Text: words(a.Kind)}, {Text: amount},
+		{Text: string(a.ID), Tone: view.Faint}, {Text: a.Name}, {Text: kind}, {Text: amount},
 		{Text: view.Flags(a.Action), Tone: view.Held}, standing,
 	}
+}
+
+func waitingRow(i item, now time.Time) []widget.Cell {
+	cells, due := actionRow(i, now), widget.Cell{Text: view.Span(i.action.DueAt.Sub(now)), Tone: view.Faint}
+	if now.After(i.action.DueAt) {
+		due = widget.Cell{Text: due.Text + " late", Tone: view.Blocked}
+	}
+	cells[len(cells)-1] = due
+	return cells
 }
 
 func handoffRow(i item, now time.Time) []widget.Cell {

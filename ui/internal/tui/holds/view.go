@@ -2,6 +2,7 @@ package holds
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"countersign/store"
@@ -61,7 +62,8 @@ func (s *Screen) cardOf(d detail) view.Card {
 	switch h := d.handoff; {
 	case d.card.ID != "":
 		card := view.CardOf(d.card, now)
-		if d.card.Status == store.Held && d.card.Barred != nil {
+		blocked := slices.ContainsFunc(d.card.Findings, func(f store.Finding) bool { return f.Effect == store.Blocked })
+		if d.card.Status == store.Held && d.card.Barred != nil && !blocked { // a block has a row of its own
 			card.Rows = append([]view.Row{{Label: "Barred", Tone: view.Blocked, Text: view.Line(d.card.Barred.Error())}}, card.Rows...)
 		}
 		return card

@@ -29,13 +29,13 @@ func (s *Styles) Pane(pane Pane, size Size) Block {
 	}
 	edge := func(start, left, right, end string) string {
 		if right != "" {
-			right = " " + Cut(right, size.Width/2) + " "
+			right = " " + Cut(right, max(size.Width/2, size.Width-9-Width(left))) + " "
 		}
 		if left != "" {
-			left = " " + Cut(left, size.Width-6-Width(right)) + " "
+			left = " " + Cut(left, size.Width-7-Width(right)) + " "
 		}
-		rule := strings.Repeat("─", max(size.Width-3-Width(left)-Width(right), 0))
-		return border.Render(start) + left + border.Render(rule) + right + border.Render("─"+end)
+		rule := strings.Repeat("─", max(size.Width-4-Width(left)-Width(right), 0))
+		return border.Render(start+"─") + left + border.Render(rule) + right + border.Render("─"+end)
 	}
 	lines, side := Block{edge("╭", pane.Title, pane.Aside, "╮")}, border.Render("│")
 	for _, line := range pane.Body.Fit(size.Inner()) {
@@ -57,6 +57,9 @@ func (s *Styles) Overlay(under, box Block, size Size) Block {
 		over := " " + box[i-top] + " "
 		start := max((size.Width-Width(over))/2, 0)
 		rest := size.Width - start - Width(over)
+		if start < 6 { // slivers of what is under it would only be noise
+			line = ""
+		}
 		left, right := Fit(ansi.Truncate(line, start, ""), start), Tail(line, rest)
 		lines[i] = s.Faint.Render(left) + over + Spaces(rest-Width(right)) + s.Faint.Render(right)
 	}

@@ -3,6 +3,7 @@ package look
 
 import (
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 
 	"countersign/ui/internal/view"
 )
@@ -12,16 +13,27 @@ import (
 type Styles struct {
 	Plain, Strong, Faint, Accent lipgloss.Style
 	Good, Held, Blocked          lipgloss.Style
+
+	colourless bool
 }
 
 // NewStyles makes the styles for one terminal.
 func NewStyles(r *lipgloss.Renderer) *Styles {
 	plain := r.NewStyle()
 	colour := func(number string) lipgloss.Style { return plain.Foreground(lipgloss.Color(number)) }
+	// Yellow would suit a hold, but it and bold green can't be read on many light backgrounds.
 	return &Styles{
 		Plain: plain, Strong: plain.Bold(true), Faint: plain.Faint(true), Accent: colour("12").Bold(true),
-		Good: colour("2"), Held: colour("3"), Blocked: colour("9"),
+		Good: colour("2"), Held: colour("5"), Blocked: colour("9"), colourless: r.ColorProfile() == termenv.Ascii,
 	}
+}
+
+// Chosen marks one of several choices, and adds a cell on each side.
+func (s *Styles) Chosen(text string) string {
+	if s.colourless {
+		return "[" + text + "]"
+	}
+	return s.Accent.Reverse(true).Render(" " + text + " ")
 }
 
 // Tone is the style for a meaning.

@@ -58,7 +58,7 @@ func (s *Styles) Rows(rows []view.Row, width int) (lines Block) {
 		if row.Tone == view.Faint {
 			text = s.Faint
 		} else if row.Tone != view.Plain {
-			label = s.Tone(row.Tone).Bold(true)
+			label = s.Tone(row.Tone).Bold(row.Tone != view.Good)
 		}
 		lines = append(lines, Hang(label.Render(Fit(view.Line(row.Label), LabelWidth)), text, row.Text, width)...)
 	}
@@ -67,7 +67,7 @@ func (s *Styles) Rows(rows []view.Row, width int) (lines Block) {
 
 // Marked is text behind the sign of its tone.
 func (s *Styles) Marked(tone view.Tone, text string, width int) Block {
-	return Hang(s.Tone(tone).Bold(true).Render(Mark(tone))+" ", s.Plain, text, width)
+	return Hang(s.Tone(tone).Render(Mark(tone))+" ", s.Plain, text, width)
 }
 
 // Empty is what a pane shows when it has nothing: a few words, and what to do next.

@@ -8,7 +8,7 @@ import (
 )
 
 func columns() []widget.Column {
-	return []widget.Column{{Title: "Id", Width: 4, Right: true}, {Title: "Name", Width: 22}, {Title: "About"}}
+	return []widget.Column{{Title: "Id", Width: 2, Right: true, Whole: true}, {Title: "Name", Width: 22}, {Title: "About"}}
 }
 
 func (s *Screen) row(p store.Persona) []widget.Cell {
@@ -30,7 +30,7 @@ func (s *Screen) View(size look.Size) look.Block {
 		pane.Body = append(pane.Body, s.empty(size.Inner())...)
 		return styles.Pane(pane, size)
 	}
-	list, detail := size.Split(max(size.Height-11, size.Height/2))
+	list, detail := size.Split(max(size.Height-10, size.Height/2))
 	room := list.Inner()
 	room.Height -= len(pane.Body)
 	pane.Body = append(s.filter.View(styles, room.Width), s.list.View(styles, room)...)

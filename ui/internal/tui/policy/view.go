@@ -16,7 +16,7 @@ import (
 
 func columns() []widget.Column {
 	return []widget.Column{
-		{Title: "Rule", Width: 16}, {Title: "Then", Width: 5}, {Title: "Says"},
+		{Title: "Rule", Width: 18}, {Title: "Then", Width: 5}, {Title: "Says"},
 		{Title: "Fired", Width: 5, Right: true}, {Title: "Overruled", Width: 9, Right: true},
 	}
 }
@@ -45,8 +45,8 @@ func row(rule guard.Rule) []widget.Cell {
 func ruleRows(rule guard.Rule) []view.Row {
 	rows := []view.Row{
 		{Label: "Says", Text: view.Line(rule.Says)}, {Label: "When", Text: view.Line(rule.When)}, {Label: "Asks", Text: view.Line(rule.Ask)},
-		{Label: "Then", Tone: view.StatusTone(rule.Then), Text: fmt.Sprintf("%s; it has fired %s, and people went on to approve %d",
-			effect(rule), view.Count(rule.Fired, "time"), rule.Overruled)},
+		{Label: "Then", Tone: view.StatusTone(rule.Then), Text: fmt.Sprintf("%s; fired %s, overruled by a person %s",
+			effect(rule), view.Count(rule.Fired, "time"), view.Count(rule.Overruled, "time"))},
 	}
 	return slices.DeleteFunc(rows, func(row view.Row) bool { return row.Text == "" })
 }
@@ -54,15 +54,14 @@ func ruleRows(rule guard.Rule) []view.Row {
 // View implements screen.Screen.
 func (s *Screen) View(size look.Size) look.Block {
 	if size.Wide() {
-		list, side := size.Columns(size.Width * 3 / 5)
-		today := s.today(side.Width, side.Height/2)
-		_, detail := side.Rows(len(today))
-		return look.Beside(s.list(list), append(today, s.rule(detail)...))
+		list, below := size.Rows(size.Height - min(size.Height/2, 9))
+		detail, today := below.Columns(below.Width * 3 / 5)
+		return append(s.list(list), look.Beside(s.rule(detail), s.env.Styles.Pane(s.today(today.Inner().Width), today))...)
 	}
-	today := s.today(size.Width, size.Height/3)
-	_, rest := size.Rows(len(today))
-	list, detail := rest.Rows(rest.Height * 3 / 5)
-	return slices.Concat(today, s.list(list), s.rule(detail))
+	pane := s.today(size.Inner().Width)
+	today, rest := size.Rows(min(max(len(pane.Body), 2)+2, size.Height/3))
+	list, detail := rest.Rows(rest.Height / 2)
+	return slices.Concat(s.env.Styles.Pane(pane, today), s.list(list), s.rule(detail))
 }
 
 func (s *Screen) list(size look.Size) look.Block {
@@ -87,10 +86,9 @@ func (s *Screen) rule(size look.Size) look.Block {
 	return styles.Pane(pane, size)
 }
 
-// today is the pane of what moves from day to day, as high as it needs up to a limit.
-func (s *Screen) today(width, tallest int) look.Block {
+// today is the pane of what moves from day to day.
+func (s *Screen) today(room int) look.Pane {
 	styles, overview := s.env.Styles, s.env.Overview
-	room := look.Size{Width: width}.Inner().Width
 	pane := look.Pane{Title: styles.Strong.Render("Today"), Aside: styles.Good.Render("● shift open")}
 	if overview.ShiftClosed {
 		pane.Aside = styles.Blocked.Bold(true).Render("✗ shift closed")
@@ -109,7 +107,7 @@ func (s *Screen) today(width, tallest int) look.Block {
 		rows = append(rows, view.Row{Label: "Payouts", Text: fmt.Sprintf("by the shop's billing system, which owes %d", overview.Payouts)})
 	}
 	pane.Body = append(pane.Body, styles.Rows(rows, room)...)
-	return styles.Pane(pane, look.Size{Width: width, Height: min(max(len(pane.Body), 2)+2, tallest)})
+	return pane
 }
 
 func contextRow(agent store.Name, context store.Context) view.Row {

@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"strings"
+
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
@@ -10,10 +12,13 @@ import (
 	"countersign/ui/internal/view"
 )
 
-// Input is a line of text being typed. It never holds a whole card number.
+// Input is a line of text being typed. It never shows or returns a whole card number.
 type Input struct {
 	placeholder string
 	editor      textinput.Model
+	// hidden is the text as it was before it was last masked. The first 13 digits of a card can pass for a card of
+	// their own, and then the digits that follow belong under the same mask.
+	hidden string
 }
 
 // NewInput makes an empty input.
@@ -31,6 +36,7 @@ func (in *Input) Value() string { return in.editor.Value() }
 
 // Set replaces the text, and puts the cursor at its end.
 func (in *Input) Set(text string) {
+	in.hidden = ""
 	in.editor.SetValue(guard.Redact(view.Text(text)))
 	in.editor.CursorEnd()
 }
@@ -40,10 +46,21 @@ func (in *Input) Type(key tea.KeyMsg) tea.Cmd {
 	key.Runes = []rune(view.Text(string(key.Runes)))
 	key.Paste = key.Type == tea.KeyRunes && !key.Alt // or a run of letters such as "end" would pass for that key
 	in.editor, _ = in.editor.Update(key)
-	if masked := guard.Redact(in.Value()); masked != in.Value() {
-		in.Set(masked)
-	}
+	in.mask()
 	return nil
+}
+
+func (in *Input) mask() {
+	text := in.Value()
+	if masked := guard.Redact(in.hidden); masked != "" {
+		if more, ok := strings.CutPrefix(text, masked); ok && more != "" && guard.Redact(in.hidden+more) == masked {
+			text = in.hidden + more
+		}
+	}
+	if guard.Redact(text) != text {
+		in.Set(text)
+		in.hidden = text
+	}
 }
 
 // View draws the text around the cursor. The cursor is a character, because NO_COLOR drops reverse video.

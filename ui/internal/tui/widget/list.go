@@ -9,7 +9,6 @@ import (
 
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/look"
-	"countersign/ui/internal/view"
 )
 
 // List is a table with a selected row. Only the rows in sight are drawn.
@@ -84,88 +83,25 @@ func (l *List[T]) Keys() bind.Map {
 
 // View draws the rows around the selection, under the columns' titles if there is room.
 func (l *List[T]) View(styles *look.Styles, size look.Size) (lines look.Block) {
-	table := layOut(l.Columns, size.Width-2)
-	if l.Columns[0].Title != "" && size.Height > 3 {
+	titled := l.Columns[0].Title != "" && size.Height > 3
+	if l.height = max(size.Height, 1); titled {
+		l.height--
+	}
+	l.top = max(min(l.top, l.cursor, len(l.items)-l.height), l.cursor-l.height+1, 0)
+	var rows [][]Cell
+	for _, item := range l.items[l.top:min(l.top+l.height, len(l.items))] {
+		rows = append(rows, l.Row(item))
+	}
+	table := layOut(l.Columns, rows, size.Width-2)
+	if titled {
 		lines = append(lines, "  "+table.titles(styles))
 	}
-	l.height = max(size.Height-len(lines), 1)
-	l.top = max(min(l.top, l.cursor, len(l.items)-l.height), l.cursor-l.height+1, 0)
-	for i := l.top; i < min(l.top+l.height, len(l.items)); i++ {
-		mark := "  "
-		if i == l.cursor {
+	for i, row := range rows {
+		mark, selected := "  ", l.top+i == l.cursor
+		if selected {
 			mark = styles.Accent.Render("▌") + " "
 		}
-		lines = append(lines, mark+table.row(styles, l.Row(l.items[i]), i == l.cursor))
+		lines = append(lines, mark+table.row(styles, row, selected))
 	}
 	return lines
-}
-
-// Column describes one column of a List.
-type Column struct {
-	Title string
-	// Width is 0 for a column that shares out what the others leave.
-	Width int
-	Right bool
-	// From is the narrowest list that has this column.
-	From int
-}
-
-// Cell is a row's text in one column. The list makes it harmless.
-type Cell struct {
-	Text string
-	Tone view.Tone
-}
-
-// table is columns with their widths settled. One that is left out has none.
-type table []Column
-
-const gap = "  "
-
-func layOut(columns []Column, width int) table {
-	t, spare, sharing := table(slices.Clone(columns)), width+len(gap), 0
-	for _, column := range t {
-		if column.From > width {
-			continue
-		}
-		if spare -= column.Width + len(gap); column.Width == 0 {
-			sharing++
-		}
-	}
-	for i, column := range t {
-		if column.From > width {
-			t[i].Width = 0
-		} else if column.Width == 0 {
-			t[i].Width = max(spare/sharing, 1)
-			spare, sharing = spare-t[i].Width, sharing-1
-		}
-	}
-	return t
-}
-
-func (t table) titles(styles *look.Styles) string {
-	cells := make([]Cell, len(t))
-	for i, column := range t {
-		cells[i] = Cell{column.Title, view.Faint}
-	}
-	return t.row(styles, cells, false)
-}
-
-func (t table) row(styles *look.Styles, cells []Cell, selected bool) (line string) {
-	for i, column := range t {
-		if column.Width == 0 {
-			continue
-		}
-		text, style := view.Line(cells[i].Text), styles.Tone(cells[i].Tone)
-		if column.Right {
-			text = look.Spaces(column.Width-look.Width(text)) + text
-		}
-		if selected {
-			style = style.Bold(true).Faint(false)
-		}
-		if line != "" {
-			line += gap
-		}
-		line += style.Render(look.Fit(text, column.Width))
-	}
-	return line
 }
