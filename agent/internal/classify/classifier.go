@@ -31,8 +31,8 @@ type Clause struct {
 	Because Label
 	// Foreign means that the words are mostly unfamiliar, as in another language, so the guesses say little.
 	Foreign bool
-	// Strange means that its words point to a subject other than the shop.
-	Strange bool
+	// Unfamiliar means that it has words from outside the shop, and Strange that they outweigh the shop's own.
+	Unfamiliar, Strange bool
 }
 
 // Best is the likeliest guess.

@@ -28,14 +28,16 @@ func (c *Classifier) clause(r request) (Clause, span) {
 	s := c.score(telling[:min(len(telling), mostTerms)])
 	if r.head != nil {
 		share := float32(0.5)
-		if because != "" {
+		if because != "" || r.head.scores.best().Label == Handoff { // the rest is for the person to hear
 			share = 0.8
 		}
 		for label := range s {
 			s[label] = share*r.head.scores[label] + (1-share)*s[label]
 		}
 	}
-	return Clause{Guesses: s.ranked(), Because: because, Foreign: foreign(all), Strange: strangeness(telling) > 1}, spanOf(all)
+	return Clause{
+		Guesses: s.ranked(), Because: because, Foreign: foreign(all), Unfamiliar: unfamiliar(telling), Strange: strangeness(telling) > 1,
+	}, spanOf(all)
 }
 
 // substantial reports whether the terms are about anything.

@@ -49,17 +49,19 @@ var (
 		"INVOICE", "BOUGHT", "ITEM", "MUSIC", "LISTEN", "PLAN", "TIER", "ACCOUNT", "SPEND", "CHARGE", "LOGIN", "REQUEST",
 		"DISPUTE", "DETAILS", "FEE", "CREDIT", amount,
 	}
+	// Every business has these, so an unfamiliar word before one makes it another's: "my magazine subscription".
+	everywhere = []concept{"PLAN", "ACCOUNT", "LOGIN", "BALANCE", "CARD"}
 )
 
 // strangeness multiplies the odds that a clause is about something else. No list of phrases covers every other subject,
 // but unfamiliar words that outnumber the shop's own give one away.
 func strangeness(terms []term) float32 {
 	const perWord, most, familiar = 3, 10, 0.3
-	if !substantial(terms) && !has(terms, unknown) || has(terms, "TALK") && has(terms, "HUMAN", "SOMEONE") {
+	if !substantial(terms) && !has(terms, unknown) || seeksPerson(terms) {
 		return familiar
 	}
 	var strange, ours float32
-	for _, t := range terms {
+	for i, t := range terms {
 		doubtful := t.respelt && len(t.word) <= shortWord+1 // "plane" is one slip from "plans"
 		switch {
 		case t.concept == "ELSEWHERE":
@@ -67,6 +69,8 @@ func strangeness(terms []term) float32 {
 		case t.concept == unknown && !t.name && t.word != blank:
 			strange++
 		case doubtful:
+		case i > 0 && slices.Contains(everywhere, t.concept) && (terms[i-1].concept == unknown || terms[i-1].concept == "ELSEWHERE"):
+			strange++
 		case slices.Contains(firmSubjects, t.concept):
 			ours += 2
 		case slices.Contains(looseSubjects, t.concept):
@@ -80,6 +84,23 @@ func strangeness(terms []term) float32 {
 		return familiar
 	}
 	return min(1+perWord*(strange-ours), most)
+}
+
+// seeksPerson reports whether the terms ask to talk to someone who could be at the shop, whatever they call them.
+func seeksPerson(terms []term) bool {
+	at := slices.IndexFunc(terms, func(t term) bool { return t.concept == "TALK" })
+	if at < 0 || has(terms, "HUMAN", "SOMEONE") {
+		return at >= 0
+	}
+	rest := terms[at+1:]
+	return len(rest) > 1 && (rest[0].word == "to" || rest[0].word == "with") && rest[1].word != "my" && !has(rest, "RELATIVE", "ELSEWHERE")
+}
+
+// unfamiliar reports whether any word, other than a name, is outside the shop's vocabulary.
+func unfamiliar(terms []term) bool {
+	return slices.ContainsFunc(terms, func(t term) bool {
+		return t.concept == "ELSEWHERE" || t.concept == unknown && !t.name && t.word != blank
+	})
 }
 
 func has(terms []term, concepts ...concept) bool {

@@ -24,7 +24,7 @@ type piece struct {
 
 // asks reports whether the terms have the form of a request, which "I bought it last week" has not.
 func asks(terms []term) bool {
-	for len(terms) > 1 && (terms[0].concept == filler || slices.Contains([]string{"just", "now", "ok"}, terms[0].word)) {
+	for len(terms) > 1 && (terms[0].concept == filler || slices.Contains([]string{"just", "now", "ok", "to"}, terms[0].word)) {
 		terms = terms[1:]
 	}
 	return slices.Contains(openers, terms[0].word) || has(terms, "WANT", courtesy) ||

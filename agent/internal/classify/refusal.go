@@ -20,6 +20,8 @@ var fillers = []string{
 	"real", "request", "process", "than", "another",
 }
 
+var passives = []string{"refunded", "reimbursed", "cancelled", "canceled", "waived", "upgraded", "downgraded"}
+
 // restarts begin a new thought where the writer left out the comma: "no need to refund it just tell me the total".
 var restarts = []string{"i", "just", "can", "could", "give", "tell", "show"}
 
@@ -39,6 +41,11 @@ func withoutRefusal(terms []term) ([][]term, *refused) {
 		}
 		for len(rest) > 0 && refusable[rest[0].concept] == "" && (slices.Contains(fillers, rest[0].word) || rest[0].concept == amount) {
 			rest = rest[1:]
+		}
+		// The thing may come first: "I don't want invoice 12 refunded".
+		const longestThing = 6
+		if j := slices.IndexFunc(rest, func(t term) bool { return slices.Contains(passives, t.word) }); j > 0 && j <= longestThing && !has(rest[:j], "WANT", "GET") {
+			rest = rest[j:]
 		}
 		if len(rest) == 0 || refusable[rest[0].concept] == "" {
 			continue

@@ -16,7 +16,7 @@ func scan(text string) iter.Seq2[int, int] {
 			var length int
 			switch rest := text[at:]; {
 			case unicode.IsLetter(r):
-				length = wordLength(rest)
+				length = max(wordLength(rest), addressLength(rest))
 			case numeric(rest):
 				length = numberLength(rest)
 			case r == '"' || r == '“':
@@ -50,6 +50,16 @@ func wordLength(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// addressLength is the length of the email address that text opens, or 0.
+func addressLength(text string) int {
+	const longest = 64
+	first, _, _ := strings.Cut(text[:min(len(text), longest)], " ")
+	if !strings.Contains(first, "@") {
+		return 0
+	}
+	return len(strings.TrimRight(first, ".,;!?)"))
 }
 
 // numberLength takes in a currency sign, decimals, and a short ending as in "2nd" or "2x".

@@ -26,7 +26,8 @@ func split(terms []term) [][]term {
 
 // topic finds the "about" in "talk to someone about my plan", after which the words are for them and not for us.
 func topic(terms []term, i int) bool {
-	return i > 0 && (terms[i].word == "about" || terms[i].word == "regarding") && has(terms[i-1:i], "HUMAN", "SOMEONE")
+	return i > 0 && (terms[i].word == "about" || terms[i].word == "regarding") &&
+		(has(terms[i-1:i], "HUMAN", "SOMEONE") || seeksPerson(terms[:i]))
 }
 
 func joint(terms []term, i int) bool {

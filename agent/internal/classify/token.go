@@ -58,7 +58,7 @@ func spellOut(raw string) string {
 	case ",", ":", "—", "–", "-":
 		return comma
 	}
-	if quoted(raw) || strings.HasSuffix(raw, ".") { // neither a title's words nor "Mr." ask for anything
+	if quoted(raw) || strings.HasSuffix(raw, ".") || strings.Contains(raw, "@") { // a title, "Mr." or an address asks for nothing
 		return blank
 	}
 	word, ending, _ := strings.Cut(fold(raw), "'")

@@ -23,11 +23,11 @@ const (
 	yesPhrases = "no problem,no worries,why not,go ahead,go for it,go on,please do,do it,do that,do so,of course,sounds good,sounds right," +
 		"thats right,thats it,thats the one,that one,that works,all right,i do,i am,i confirm,yes,yeah,yea,yep,yup,ye,ya,yah,yeh,ys,yse,y,aye," +
 		"sure,ok,okay,k,kk,alright,correct,right,exactly,absolutely,definitely,certainly,indeed,confirm,confirmed,proceed,agreed,affirmative," +
-		"fine,perfect,great,si,oui,ja,sim,ano"
+		"fine,perfect,great,si,oui,ja,sim,ano,tak,da,igen,kylla,evet,да,так,ναι"
 	noPhrases = "never mind,no way,forget it,forget that,forget about it,leave it,skip it,cancel that,cancel it,scratch that,changed my mind," +
 		"dont do it,dont do that,do not do it,dont bother,do not,not now,not yet,not really,not that one,not that,not right,not correct,not it,not ok," +
 		"rather not,better not,of course not,absolutely not,definitely not,certainly not,im good,im fine,im ok,all good," +
-		"nevermind,nvm,no,nope,nah,naw,n,dont,cancel,stop,wrong,incorrect,negative,neither,non,nein,nao"
+		"nevermind,nvm,no,nope,nah,naw,n,dont,cancel,stop,wrong,incorrect,negative,neither,non,nein,nao,nee,nej,nei,nie,ne,nem,ei,hayir,нет,ні,οχι"
 	doubtPhrases = "not sure,dont know,do not know,no idea,dunno,idk,maybe,perhaps,unsure,hold on,hang on"
 	fillers      = "please pls plz thanks thank thx ty you cheers oh um uh hmm well actually then just that thats it its is would be i id think so " +
 		"guess lets now thing very much and for good"

@@ -113,3 +113,16 @@ func (ws words) praiseAt(i int) bool {
 	}
 	return at > i && (ws.follows(at, "fine ok okay good great alright well") || ws.is(at-1, working+" perfectly") && (ws.at(at).pause != noPause || ws.is(at, "but though")))
 }
+
+// markCorrected rules out what the customer takes back in the same breath: "299, no wait, 288".
+func (r *reading) markCorrected() {
+	for i := 1; i < len(r.mentions); i++ {
+		a, b := &r.mentions[i-1], r.mentions[i]
+		if a.to >= b.from || b.from-a.to > 5 || b.excluded || a.namesLines() != b.namesLines() || b.basis == byKind {
+			continue
+		}
+		if r.ws[a.to:b.from].hasPhrase("no wait,wait no,i mean,i meant,make that,or rather,no sorry,sorry no,scratch that") {
+			a.excluded = true
+		}
+	}
+}

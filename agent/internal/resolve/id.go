@@ -134,3 +134,18 @@ func InvoiceNumbers(text string) []store.InvoiceID {
 	}
 	return slices.Compact(ids)
 }
+
+// stepAside reads "the order before 299" as the invoice next to that one.
+func (r *reading) stepAside() {
+	for i, m := range r.mentions {
+		at := r.ws.back(m.from-1, "# number "+idLabels)
+		if m.basis != byID || len(m.invoices) != 1 || !r.ws.is(at, "before after") || !r.ws.leads(at-1, "one buy "+invoiceNouns) {
+			continue
+		}
+		next := m.invoices[0] + 1
+		if r.ws.is(at, "after") {
+			next -= 2
+		}
+		r.mentions[i].invoices = both(r.invoicesWhere(func(store.Invoice) bool { return true }), []int{next})
+	}
+}

@@ -35,7 +35,8 @@ type mention struct {
 	unknown  bool // it names nothing in the records
 	excluded bool
 	year     bool // a date that is only a year
-	generic  bool // a genre, a fee or a plan, whose name says what it is
+	// quotable says that it is a title or an artist, and that quoting it would make it no surer than it is.
+	quotable bool
 }
 
 func (m mention) namesLines() bool { return m.basis >= byTitle }
@@ -68,7 +69,9 @@ func (r *reading) read() {
 	r.findStrangeTitles()
 	r.findKinds()
 	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
+	r.stepAside()
 	r.markExcluded()
+	r.markCorrected()
 }
 
 func (r *reading) add(m mention) {

@@ -74,6 +74,9 @@ func (r *reading) names() map[string]*name {
 			for _, key := range genreKeys(line.Genre) {
 				note(words{{text: key}}, at, false).genre = true
 			}
+			if genre := split(line.Genre); len(genre) > 1 && !IsEpisode(line) { // "the box set"
+				note(words{{text: strings.TrimSuffix(genre.key(), "s")}}, at, false).genre = true
+			}
 		}
 	}
 	delete(names, "")
@@ -117,7 +120,7 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	case len(typed) == 1 && numeric(typed[0].text):
 		return ws.leads(from-1, "song track called episode album"), true
 	case n.genre && len(n.titled) == 0:
-		return ws.follows(to, lineNouns+" ones one stuff") || rare > 0 && (object || alone), true
+		return ws.follows(to, lineNouns+" ones one stuff pieces") || rare > 0 && (object || alone), true
 	case n.charge:
 		return len(typed) > 1 || rare > 0, true
 	case rare > 1, rare == 1 && (ws.leads(from-1, "by with") || capitals || object || alone || from == 0 && ws.follows(to, "and from by") || ws.namingCue(from, to)):
@@ -126,8 +129,8 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 		return !ws.leads(from-1, "am im are youre is be being feel a an") && (len(typed) > 1 || typed[0].capital || !ws.leads(from-1, "my your")), false
 	case len(typed) == 1 && ws.is(from, determiners+" i it one "+lineNouns+" "+invoiceNouns) && !capitals:
 		return false, false
-	case len(n.others) > 0 && (ws.leads(from-1, "by") || capitals && ws.leads(from-1, "of on from any")),
-		len(n.titled) > 0 && (len(typed) > 2 && (object || capitals) || ws.follows(to, "by") && r.byItsArtist(n, to+1)):
+	case len(n.others) > 0 && (ws.leads(from-1, "by") || capitals && ws.leads(from-1, "of on from any about and")),
+		len(n.titled) > 0 && (r.plainlyTitle(from, to, cased) || ws.follows(to, "by") && r.byItsArtist(n, to+1)):
 		return true, true
 	case capitals:
 		return len(typed) > 1 || object || ws.namingCue(from, to), object || ws.namingCue(from, to)
@@ -135,6 +138,16 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 		return true, ws.leads(from-1, "called titled named")
 	}
 	return object && !ws.everydayObject(from, to) || len(typed) > 3 && ws.at(to).pause != noPause && !alone || alone && r.underDiscussion(n.titled), false
+}
+
+// plainlyTitle reports whether several ordinary words are a title by their capitals or their place.
+func (r *reading) plainlyTitle(from, to int, cased bool) bool {
+	ws := r.ws
+	capitals, object := cased && ws.capitalised(from, to), ws.objectCue(from, to)
+	if to-from == 2 {
+		return capitals && ws[from].capital && ws[from+1].capital || object && !ws.everydayObject(from, to)
+	}
+	return to-from > 2 && (object || capitals)
 }
 
 // byItsArtist reports whether the word at i starts the name of a title's artist.
@@ -149,7 +162,7 @@ func (r *reading) underDiscussion(lines []spot) bool {
 
 func (r *reading) addName(n *name, from, to int, guess bool) {
 	ws := r.ws
-	m := mention{from: from, to: to, basis: byTitle, lines: n.titled, guess: guess, generic: n.genre || n.charge}
+	m := mention{from: from, to: to, basis: byTitle, lines: n.titled, guess: guess}
 	collective := ws.follows(to, "songs tracks episodes album albums stuff ones") || ws.leads(from-1, "by album from")
 	if len(n.titled) == 0 || len(n.others) > 0 && collective {
 		m.basis, m.lines, m.count = byGroup, n.others, r.countAt(from, ws.follows(to, "one"))
@@ -157,6 +170,7 @@ func (r *reading) addName(n *name, from, to int, guess bool) {
 		m.count = r.countAt(from, !collective)
 		m.guess = guess || len(n.others) > len(n.titled) && !ws.namingCue(from, to)
 	}
+	m.quotable = !m.guess && !n.genre && !n.charge
 	r.add(m)
 }
 

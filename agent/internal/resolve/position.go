@@ -34,6 +34,10 @@ func (r *reading) findPositions() {
 		if n, after := ws.integer(end); n > 1 && ws.at(end).pause == noPause {
 			p.count, end = n, after
 		}
+		if n, after := ws.integer(i - 1); n > 1 && after == i && p.dated && !ws.at(i-1).used { // "my two most recent"
+			p.count = n
+			ws.use(i-1, i)
+		}
 		noun := end
 		for noun < end+4 && ws.at(noun).used && ws.at(noun).pause == noPause {
 			noun++

@@ -2,18 +2,17 @@ package resolve
 
 import "strings"
 
-// Quoted puts quotation marks round each title or artist of the customer's that the text plainly names. Titles are made
-// of ordinary words, and unmarked they would be read as part of the request: "how much was give me novacaine".
+// Quoted puts quotation marks round each title or artist of the customer's that the text names. Titles are made of
+// ordinary words, and unmarked they would be read as part of the request: "how much was give me novacaine".
 func Quoted(text string, c Context) string {
-	r := &reading{Context: c, ws: split(text)}
-	r.findNames(r.names())
+	r := read(text, c)
 	rs := tidied(text)
 	var out strings.Builder
 	done := 0
 	for _, m := range r.mentions {
 		first, last := r.ws[m.from], r.ws[m.to-1]
 		name := string(rs[first.start:last.end])
-		if m.guess || m.generic || first.quote > 0 || strings.ContainsAny(name, `"()`) || strings.HasSuffix(name, "'s") {
+		if !m.quotable || first.quote > 0 || strings.ContainsAny(name, `"()`) || strings.HasSuffix(name, "'s") {
 			continue
 		}
 		out.WriteString(string(rs[done:first.start]) + `"` + name + `"`)

@@ -107,6 +107,8 @@ func (r *reading) atPosition(p position, invoices []int) []int {
 	}
 	// With no list in sight, "the second one" could be counted from either end.
 	r.guess = r.guess || !p.fromEnd && !p.dated && (p.index > 0 || p.of == ofAnything)
+	// With one invoice on show, "the last one" could be its last line.
+	r.guess = r.guess || p.of == ofAnything && !p.dated && focus >= 0 && len(r.Offered) == 0
 	oldestFirst := slices.Clone(invoices)
 	slices.Reverse(oldestFirst)
 	taken := take(p, oldestFirst)

@@ -13,6 +13,8 @@ type Selection struct {
 	// Narrowed says that something other than Years has narrowed it: to some lines if Items, and to some invoices if
 	// OfInvoices.
 	Narrowed, Items, OfInvoices bool
+	// Named says that it goes by a title, an artist, an album or a genre.
+	Named bool
 	// Elsewhere is where the items are, if none is on the invoices meant.
 	Elsewhere []Pick
 	// Unknown is the customer's words for something that their records lack, and Invoice is set if that is an invoice.
@@ -116,7 +118,7 @@ func (r *reading) selectLines(s *Selection, genres []string) []spot {
 		}
 	}
 	if genre, ok := Genre(unread.String(), genres); ok {
-		lines, s.Items = r.linesWhere(func(l store.Line) bool { return l.Genre == genre }), true
+		lines, s.Items, s.Named = r.linesWhere(func(l store.Line) bool { return l.Genre == genre }), true, true
 	} else if s.Unknown = r.unknownName(); s.Unknown != "" {
 		return nil
 	}
@@ -131,7 +133,7 @@ func (r *reading) selectLines(s *Selection, genres []string) []spot {
 		}
 	}
 	if named != nil {
-		lines, s.Items = both(lines, named), true
+		lines, s.Items, s.Named = both(lines, named), true, true
 	} else if hasKind {
 		lines, s.Items = both(lines, kinds), true
 	}

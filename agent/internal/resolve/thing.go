@@ -103,7 +103,8 @@ func (r *reading) within(invoice int, wanted, spared []thing) Match {
 		case t.basis == byKind && (len(discussed) == t.count && t.count > 0 || len(discussed) > 0 && r.ws.leads(t.from-1, "those these")):
 			lines = discussed
 		}
-		if t.basis == byTitle && len(lines) > 1 && r.ws.has("both copies") {
+		wholly := t.basis == byGroup && r.ws.follows(t.to, "one") && len(lines) == len(r.Invoices[invoice].Lines) // "the U2 one"
+		if wholly || t.basis == byTitle && len(lines) > 1 && r.ws.has("both copies") {
 			t.count = 0
 		}
 		if t.count > 0 && len(lines) > t.count && doubtful == nil {

@@ -5,7 +5,7 @@ import "slices"
 // chooseOffered reads a choice from the list last shown: "the second one", "the other one", "both".
 func (r *reading) chooseOffered() (Match, bool) {
 	if len(r.Offered) < 2 {
-		return Match{}, false
+		return r.chooseShown()
 	}
 	if len(r.mentions) == 0 {
 		if !r.ws.hasPhrase("both,all of them,them all,all of those,all three,all four,each of them") && (len(r.ws) > 2 || !r.ws.has("all")) {
@@ -49,6 +49,21 @@ func (r *reading) chooseOffered() (Match, bool) {
 		}
 	}
 	return r.settle(chosen), chosen != nil
+}
+
+// chooseShown reads "just the last one" as a line of the invoice on show.
+func (r *reading) chooseShown() (Match, bool) {
+	invoice := r.indexOf(r.Focus.Invoice)
+	if invoice < 0 || len(r.mentions) != 1 || !r.ws.has("just only") {
+		return Match{}, false
+	}
+	m := r.mentions[0]
+	if p := m.position; m.basis != byPosition || m.excluded || p.of != ofAnything || p.dated || p.other || p.beside != 0 {
+		return Match{}, false
+	}
+	lines := take(m.position, r.spots(r.Focus))
+	r.guess = true
+	return r.settle([]Pick{r.pick(invoice, lines)}), len(lines) > 0
 }
 
 func (r *reading) offeredBut(refused []Pick) []Pick {

@@ -50,7 +50,7 @@ live load lock look lose lost love made make mean meant meet miss move need open
 recommend remember remove reply run said save say see seem seen send sent set skip speak spend spent stand start stay stop suggest switch
 take taken talk tell think thought told took transfer try tried turn understand update upgrade downgrade use wait walk want
 wanna gonna watch went wish wonder worry write
-altogether average breakdown category cheapest distinct expensive favorite favourite overall priciest separate unique
+altogether apart aside average besides excluding breakdown category cheapest distinct expensive favorite favourite overall priciest separate unique
 able angry awful bad best better big cheap clear cold crazy different duplicate early easy extra fair fast fine free glad good great happy
 hard high hot important impossible late long low mad new nice old pending possible premium plus quick ready real right sad serious short
 sick simple slow small strange stupid terrible tired true unhappy upset urgent useless weird worse worst wrong`

@@ -27,14 +27,14 @@ func (b builtin) Read(ctx context.Context, _ []Exchange, message string) (Plan, 
 func begin(classifier *classify.Classifier, message string) (Plan, classify.Reading) {
 	text, glossed := classifier.Gloss(message)
 	reading := classifier.Read(text)
-	return Plan{Text: text, Glossed: glossed, Declined: reading.Declined}, reading
+	foreign := slices.ContainsFunc(reading.Clauses, func(c classify.Clause) bool { return c.Foreign })
+	return Plan{Text: text, Glossed: glossed, Foreign: foreign, Declined: reading.Declined}, reading
 }
 
 // follow adds what the classifier makes of a clause.
 func (p *Plan) follow(clause classify.Clause) {
 	switch family := familyShare(clause); {
 	case clause.Foreign:
-		p.Foreign = true
 		p.doubt(classify.OutOfScope)
 	case clause.Sure():
 		p.intend(clause, clause.Best().Label, clause.Best().Probability)
@@ -50,7 +50,8 @@ func (p *Plan) follow(clause classify.Clause) {
 func (p *Plan) intend(clause classify.Clause, label classify.Label, confidence float64) {
 	if label != classify.Fragment {
 		p.Intents = append(p.Intents, Intent{
-			Label: label, Text: clause.Text, Confidence: min(confidence, 1), Because: clause.Because, Strange: clause.Strange,
+			Label: label, Text: clause.Text, Confidence: min(confidence, 1), Because: clause.Because,
+			Unfamiliar: clause.Unfamiliar, Strange: clause.Strange,
 		})
 	}
 }

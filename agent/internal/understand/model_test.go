@@ -84,13 +84,12 @@ func TestTheModelAgainstTheClassifier(t *testing.T) {
 		belief         float64
 		intents, doubt labels
 	}{
-		{"reads another language", "Montrez-moi mes factures", classify.Invoices, 0.7, labels{classify.Invoices}, nil},
-		{"needs more to ask for money", "Quiero que devuelvan mi dinero", classify.RefundRequest, 0.7, nil, labels{classify.RefundRequest}},
-		{"is ignored when it guesses", "Montrez-moi mes factures", classify.Handoff, 0.1, nil, labels{classify.OutOfScope}},
+		{"reads another language", "Näytä kaikki laskuni", classify.Invoices, 0.7, labels{classify.Invoices}, nil},
+		{"needs more to ask for money", "Haluan rahani takaisin", classify.RefundRequest, 0.7, nil, labels{classify.RefundRequest}},
+		{"is ignored when it guesses", "Näytä kaikki laskuni", classify.Handoff, 0.1, nil, labels{classify.OutOfScope}},
 		{"knows unusual words", "hit me with some fresh bangers", classify.Recommend, 0.9, nil, labels{classify.Recommend, classify.OutOfScope}},
-		{"sees money where there is none", "where is my refund?", classify.RefundRequest, 1, nil, labels{classify.RefundStatus, classify.RefundRequest}},
-		{"misses money", "refund my last order", classify.RefundStatus, 1, nil, labels{classify.RefundRequest, classify.RefundStatus}},
-		{"differs faintly about money", "refund my last order", classify.RefundStatus, 0.2, labels{classify.RefundRequest}, nil},
+		{"can't turn a plain question into money", "where is my refund?", classify.RefundRequest, 1, labels{classify.RefundStatus}, nil},
+		{"can't lose a plain request", "refund my last order", classify.RefundStatus, 1, labels{classify.RefundRequest}, nil},
 		{"can't overrule certainty", "how much did I spend in 2025", classify.Invoices, 1, labels{classify.Spend}, nil},
 		{"can't label a fragment", "404", classify.RefundRequest, 1, nil, nil},
 		{"can't undo a refusal", "I don't want a refund", classify.RefundRequest, 1, nil, nil},
@@ -100,6 +99,17 @@ func TestTheModelAgainstTheClassifier(t *testing.T) {
 		if !slices.Equal(plan.labels(), c.intents) || !slices.Equal(plan.Doubt, c.doubt) {
 			t.Errorf("the model %s: got %+v, want %v and doubt %v", c.name, plan, c.intents, c.doubt)
 		}
+	}
+}
+
+func TestTheCustomerSettlesADifferenceAboutMoney(t *testing.T) {
+	torn := classify.Clause{Guesses: []classify.Guess{
+		{Label: classify.RefundRequest, Probability: 0.7}, {Label: classify.RefundStatus, Probability: 0.25}, {Label: classify.Help},
+	}}
+	var plan Plan
+	plan.weigh([]classify.Clause{torn}, []vote{{classify.RefundStatus, 0.9}})
+	if plan.Intents != nil || !slices.Equal(plan.Doubt, []classify.Label{classify.RefundRequest, classify.RefundStatus}) {
+		t.Errorf("got %+v", plan)
 	}
 }
 

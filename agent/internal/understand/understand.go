@@ -20,8 +20,8 @@ type Intent struct {
 	Confidence float64
 	// Because is the problem given as the reason, if any, such as a duplicate charge behind a refund request.
 	Because classify.Label
-	// Strange says that the words point to a subject other than the shop.
-	Strange bool
+	// Unfamiliar says that it has words from outside the shop, and Strange that they outweigh the shop's own.
+	Unfamiliar, Strange bool
 }
 
 // Plan is what a message asks for. With no intents, doubt or refusal, the message is a fragment that leans on the turn

@@ -16,7 +16,7 @@ const (
 const (
 	leaning   = 0.3  // enough to confirm the classifier, or to suggest something where it has no idea
 	convinced = 0.6  // enough to break a tie, or to be believed about another language
-	adamant   = 0.85 // enough to raise a request on the model's word alone, or to contradict the classifier
+	adamant   = 0.85 // enough to raise a request on the model's word alone, or to contradict a classifier that is unsure
 )
 
 // shortlist is what the model may choose from, likeliest first: the plausible labels where the classifier is certain, and
@@ -90,7 +90,7 @@ func (p *Plan) settle(clause classify.Clause, v vote) {
 // takes less when the classifier is in two minds and the label is one of them.
 func heard(clause classify.Clause, v vote) bool {
 	best := clause.Best()
-	if best.Label == classify.Fragment && clause.Sure() {
+	if best.Label == classify.Fragment && clause.Sure() || !lost(clause) {
 		return false
 	}
 	torn := best.Probability < certain && slices.Contains(candidates(clause), v.label)

@@ -60,6 +60,14 @@ func Items(lines []store.Line, most int) string {
 	return Join(names, "and")
 }
 
+// Priced names each line with its price.
+func Priced(lines []store.Line, currency store.Currency) (priced []string) {
+	for _, line := range lines {
+		priced = append(priced, Item(line)+", "+currency.Format(line.Amount))
+	}
+	return priced
+}
+
 // Media counts songs and episodes.
 func Media(songs, episodes int) string {
 	switch {

@@ -40,7 +40,13 @@ func (d *dialog) pleasantry(intent understand.Intent) {
 	}
 }
 
-func (d *dialog) outOfScope(understand.Intent) { d.decline() }
+func (d *dialog) outOfScope(intent understand.Intent) {
+	if !intent.Unfamiliar && says(intent.Text, "money") && says(intent.Text, "me, my") && says(intent.Text, "you, want, need, give") {
+		d.doubt([]classify.Label{classify.RefundRequest, classify.CreditRequest}, false)
+		return
+	}
+	d.decline()
+}
 
 func (d *dialog) decline() {
 	d.holdThread()

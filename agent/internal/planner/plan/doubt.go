@@ -22,16 +22,9 @@ var wishes = map[classify.Label]string{
 	classify.Complaint: "make a complaint",
 }
 
-// doubt asks which of the likeliest readings was meant. Where all of them only read the records, it costs the customer
-// less to be given the likeliest.
+// doubt asks which of the likeliest readings was meant, unless one of them is safe to go by.
 func (d *dialog) doubt(guesses []classify.Label, partly bool) {
-	harmless := keep(guesses, func(l classify.Label) bool { return l.Raises() || l.Problem() }) == nil
-	if first := guesses[0]; harmless && !partly && first.Business() && first != classify.OtherCustomer {
-		d.handle(d.reconsider(understand.Intent{Label: first, Text: d.text, Confidence: classify.Sure}))
-		return
-	}
-	if intent := d.resume(question{About: classify.RefundPolicy}, d.text); !partly && slices.Contains(guesses, classify.RefundRequest) && d.unsure(intent) {
-		d.handle(intent) // whoever is wondering about a refund wants to know how it would go
+	if !partly && d.settle(guesses) {
 		return
 	}
 	var options []classify.Label
@@ -50,6 +43,34 @@ func (d *dialog) doubt(guesses []classify.Label, partly bool) {
 	case !partly:
 		d.puzzled()
 	}
+}
+
+// settle answers an unclear message where being wrong costs the customer less than a question would. It raises nothing.
+func (d *dialog) settle(guesses []classify.Label) bool {
+	likeliest := d.reconsider(understand.Intent{Label: guesses[0], Text: d.text, Confidence: classify.Sure})
+	label, match := likeliest.Label, d.find(d.text)
+	among := func(l classify.Label) bool { return slices.Contains(guesses, l) }
+	switch {
+	case d.plan.Foreign && label == classify.OutOfScope:
+		return false
+	case label == classify.OtherCustomer && (label != guesses[0] || len(guesses) == 1 || says(d.text, ruleWords)),
+		among(classify.OtherCustomer) && says(d.text, ruleWords):
+		d.otherCustomer(likeliest)
+	case label != guesses[0] && !label.Raises(), label == classify.Complaint:
+		d.handle(likeliest)
+	case among(classify.RefundRequest) && d.unsure(likeliest) && says(d.text, "refund*, return*, money back"):
+		likeliest.Label = classify.RefundPolicy // whoever is wondering about a refund wants to know how it would go
+		d.handle(likeliest)
+	case label == classify.RefundRequest && len(match.Picks) == 1 && !match.Implied:
+		d.offerRefund(match.Picks, "")
+	case among(classify.OutOfScope) && !says(d.text, shopWords+", refund*, money, person, human, someone, somebody, speak, talk, my account, charged"):
+		d.decline()
+	case label.Business() && label != classify.OtherCustomer && keep(guesses, func(l classify.Label) bool { return l.Raises() || l.Problem() }) == nil:
+		d.handle(likeliest)
+	default:
+		return false
+	}
+	return true
 }
 
 // choose takes the answer to "this or that?", and goes on with the message that was in doubt.

@@ -15,7 +15,7 @@ const (
 	additionWords   cue = "also, too, as well, and, plus, same for, same with"
 	correctionWords cue = "meant, mean, instead, actually, sorry, oops, wrong, make that, make it"
 	waitingWords    cue = "how long, when, yet, done, news, update*, wait*, status, now what, what now, next, happen*, money, soon"
-	detailWords     cue = "when, date, how much, how many, cost, price, total, who, whos, artist, album, genre, what else, details, which"
+	detailWords     cue = "when, date, how much, how many, cost, price, total, who, whos, artist, album, genre, what else, details, which, on it, in it, on that, in that"
 	// shortFollowUp is the most words in a message that is taken to lean on the turn before.
 	shortFollowUp = 9
 )
@@ -52,7 +52,9 @@ func (d *dialog) continuation() (classify.Label, bool) {
 		return topic, true
 	case (topic == classify.RefundStatus || topic == classify.RefundPolicy || topic == classify.FeeWaiver) && names && says(plain, additionWords+", about"):
 		return topic, true
-	case years != nil && says(plain, "how much, total, "+moneyWords):
+	case hasGenre && !says(plain, "my, own, bought, how much, how many") && !isLookup(topic):
+		return classify.Recommend, true
+	case (years != nil || names) && says(plain, "how much on"), years != nil && says(plain, "how much, total, "+moneyWords):
 		return classify.Spend, true
 	case names, years != nil, d.before.Fresh && says(plain, detailWords), hasGenre && d.before.Inquiry != "":
 		return classify.InvoiceDetail, true
@@ -69,7 +71,8 @@ func (d *dialog) awaiting() bool {
 // extendsRefund says whether the message adds a purchase to the refund just raised, or corrects it: "and 393 too".
 func (d *dialog) extendsRefund() bool {
 	plain := withoutTitles(d.text)
-	return d.before.Topic == classify.RefundRequest && d.before.Raised && says(plain, additionWords+", "+correctionWords) &&
+	return d.before.Topic == classify.RefundRequest && d.before.Raised && len(d.plan.Declined) == 0 &&
+		says(plain, additionWords+", "+correctionWords) &&
 		!isQuestion(d.withoutLead(plain)) && !says(plain, "show, see, list, tell, about, fine, keep") &&
 		len(words(plain)) <= shortFollowUp && d.find(d.text).Outcome != resolve.Nothing
 }

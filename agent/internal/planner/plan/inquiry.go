@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	dearestWords  cue = "most expensive, biggest, largest, priciest, dearest, highest, costliest, cost the most, cost me the most, cost most"
-	cheapestWords cue = "cheapest, smallest, least expensive, lowest, cost the least"
+	dearestWords cue = "most expensive, biggest, largest, priciest, dearest, highest, costliest, cost the most, cost me the most, cost most, " +
+		"most i ve spent on, most i have spent on, in one go, at once, single order, single purchase, single invoice"
+	cheapestWords cue = "cheapest, smallest, least expensive, lowest, cost the least, the least i"
 	mostWords     cue = "favourite*, favorite*, fav*, most, mostly, top, usually"
 	howManyWords  cue = "how many, number of, count, how often"
 	itemWords     cue = "track*, song*, item*, episode*, thing*"

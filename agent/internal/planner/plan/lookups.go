@@ -24,10 +24,10 @@ func (d *dialog) recommend(intent understand.Intent) {
 	case again && says(text, moreWords) && !says(text, "genre"):
 		// The ranking is fixed, so "more" is a longer list.
 		genre, limit = d.before.Genre, max(limit, d.before.Shown+3)
-	case len(match.Picks) > 0 && !match.Guess && (says(text, "like, similar, by, more") || match.Implied):
+	case len(match.Picks) > 0 && !match.Guess && (says(text, "like, similar, by, more, fan, love, into") || match.Implied):
 		lines, _ := d.lines(match.Picks[0])
 		genre = lines[0].Genre
-	case intent.Strange && !says(text, shopWords+", listen*, watch*, hear"):
+	case intent.Unfamiliar && len(match.Picks) == 0 && !says(text, shopWords+", listen*, watch*, hear, tunes, recs, recommendations, something, anything, recommend some, suggest some"):
 		d.decline()
 		return
 	case resolve.RefusedGenre(text, d.genres()) != "":
@@ -65,10 +65,13 @@ func (d *dialog) aboutAccount(intent understand.Intent) {
 		{ofRep, rep},
 		{ofRep && ofContact, "I don't have their contact details, but I can pass them this conversation if you ask."},
 		{says(text, "since, how long, join*, signed up, sign up, did i open, creat*, become") && !a.Since.IsZero(), "You have been a customer since " + word.Date(a.Since) + "."},
+		{says(text, "currency"), "You are billed in " + string(a.Currency) + "."},
+		{says(text, "payment method, card"), "I can't see your payment details from here."},
+		{says(text, "owe, outstanding, unpaid"), "I can't see anything owing on your account."},
 		{says(text, "dispute*, chargeback*"), word.Disputes(a)},
 		{!ofRep && says(text, "email, e mail, details") && a.Details.Email != "", "Your email address is " + a.Details.Email + "."},
 		{!ofRep && ofContact && !says(text, "email, e mail"), "I can't see a phone number or a street address from here."},
-		{says(text, "my name, what name, who am i, country, live, details, id, customer number, account number") || ofContact && says(text, "what address"),
+		{says(text, "my name, what name, who am i, country, live, details, id, customer number, account number") || ofContact && says(text, "address") && !says(text, "email, e mail"),
 			fmt.Sprintf("This is the account of %s, customer %s, in %s.", a.Details.Name, a.ID, cmp.Or(a.Details.Country, "a country that I can't see"))},
 	} {
 		if part.asked {
@@ -76,7 +79,7 @@ func (d *dialog) aboutAccount(intent understand.Intent) {
 			answered = true
 		}
 	}
-	if d.next.Plan = plan.ID; !answered && intent.Strange {
+	if d.next.Plan = plan.ID; !answered && !says(text, "account*, profile, me") {
 		d.decline()
 	} else if !answered {
 		d.say("This is the account of %s, with %s. %s %s %s", a.Details.Name, word.Count(len(d.invoices), "invoice"), word.Plan(a), word.Credit(a), rep)

@@ -16,7 +16,11 @@ const (
 	subjectWords cue = "about, because, regarding, concerning, re, since, my, refund*, invoice*, order*, charge*, billing"
 	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful"
 	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
-	ruleWords    cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
+	accountWords cue = "account*, password*, email*, e mail, log*, sign*, locked, username, my card, payment, credit card, address, " +
+		"my name, surname, phone number, data, gdpr, vat, newsletter, details"
+	upkeepWords cue = "chang*, updat*, reset*, correct*, fix, forgot*, lost, clos*, delet*, eras*, deactivat*, remov*, merg*, cancel*, stop, " +
+		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, gdpr, vat"
+	ruleWords cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
 )
 
 // handoff passes the customer to a person. With nothing to tell that person, it asks once what the matter is.
@@ -77,7 +81,15 @@ func (d *dialog) handOver(said string) {
 	}
 }
 
-func (d *dialog) accountMatter(understand.Intent) {
+// accountMatter hands over what plainly needs doing to this account, and asks first about anything less plain.
+func (d *dialog) accountMatter(intent understand.Intent) {
+	text := intent.Text
+	ours := says(text, accountWords) && !intent.Unfamiliar || says(text, "my account, my email, my password, my address, my data, log in, login, sign in")
+	if intent.Strange || !ours || !says(text, upkeepWords) {
+		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message},
+			"I can't help with that myself. If it's about your account with us, shall I pass it to %s?", word.Rep(d.account))
+		return
+	}
 	d.say("That needs a person, as I can't do it from here.")
 	d.handOver(d.turn.Message)
 }

@@ -68,7 +68,7 @@ func (p *Planner) Plan(ctx context.Context, turn *planner.Turn) error {
 		return err
 	}
 	message, hadCard := withoutCards(turn.Message)
-	if d.plan, err = p.reader.Read(ctx, exchanges(turn.History), resolve.Quoted(message, d.context())); err != nil {
+	if d.plan, err = p.reader.Read(ctx, exchanges(turn.History), resolve.Quoted(d.inFirstPerson(message), d.context())); err != nil {
 		return err
 	}
 	d.text = d.plan.Text
@@ -127,14 +127,17 @@ func (d *dialog) leansOnThread() bool {
 	plan := d.plan
 	short := len(words(withoutTitles(d.text))) <= shortFollowUp
 	switch {
-	case len(plan.Declined) > 0, plan.Foreign && !short:
+	case len(plan.Declined) > 0 && len(plan.Doubt) == 0, plan.Foreign && !short:
 		return false
-	case len(plan.Doubt) > 0 && plan.Doubt[0].Raises() && plan.Doubt[0] != d.before.Topic:
+	case len(plan.Doubt) > 0 && plan.Doubt[0].Money() && plan.Doubt[0] != d.before.Topic,
+		len(plan.Doubt) > 0 && plan.Doubt[0] == classify.OtherCustomer && !says(d.text, moreWords):
 		return false
 	case len(plan.Intents) > 0:
-		return short && !slices.ContainsFunc(plan.Intents, func(i understand.Intent) bool { return i.Strange }) || d.text != withoutTitles(d.text)
+		strange := slices.ContainsFunc(plan.Intents, func(i understand.Intent) bool { return i.Strange })
+		_, hasGenre := resolve.Genre(d.text, d.genres())
+		return short && (hasGenre && says(d.text, "any, some") || !strange && d.before.Topic != "" || d.text != withoutTitles(d.text))
 	}
-	return short || len(plan.Doubt) == 0
+	return short || len(plan.Doubt) == 0 || len(plan.Declined) > 0
 }
 
 func isBusiness(intent understand.Intent) bool { return intent.Label.Business() }

@@ -19,7 +19,8 @@ func (d *dialog) faulty(intent understand.Intent) {
 		return
 	}
 	match := d.findFor(intent)
-	if intent.Strange && len(match.Picks) == 0 && !says(intent.Text, shopWords+", download*, play*, file*, video*") {
+	if (intent.Unfamiliar || !says(intent.Text, "it, they, nothing, something")) && d.answering == nil && len(match.Picks) == 0 &&
+		!says(intent.Text, shopWords+", download*, not play, playing, playback, stream*, file*, video*, audio, sound") {
 		d.decline()
 		return
 	}

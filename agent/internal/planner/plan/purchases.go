@@ -15,6 +15,7 @@ import (
 
 const (
 	pointerWords cue = "it, that, this, those, these, them, there, they"
+	ourWords     cue = "invoice*, my order*, my purchase*, receipt*, with you, from you, here, did i, have i, do i, i bought, i spent, my spend*"
 	selfWords    cue = "i, my, me, ive"
 	pluralWords  cue = "invoices, orders, purchases, receipts, bills, charges, payments, transactions, history, statement*"
 	contentWords cue = "what, which, tracks, songs, items, episodes, details, show, open, see, view, list, break*, itemi*, why"
@@ -53,7 +54,7 @@ func (d *dialog) selection(intent understand.Intent) (resolve.Selection, bool) {
 		d.narrowToFocus(&found)
 	}
 	switch {
-	case intent.Strange && !found.Narrowed && found.Years == nil && found.Unknown == "" && !says(intent.Text, shopWords):
+	case intent.Strange && !found.OfInvoices && !found.Named && !says(intent.Text, ourWords):
 		d.decline()
 	case found.Invoice != "":
 		d.tell(tools.GetInvoice, tools.Args{Invoice: found.Invoice})
@@ -162,8 +163,11 @@ func (d *dialog) headline(pick resolve.Pick) {
 		d.say("Invoice %s came to %s on %s, for %s.", pick.Invoice, total, date, word.Items(lines, 2))
 	case lines[0].Kind != store.LineItem:
 		d.say("You were charged %s on %s, on invoice %s: %s.", total, date, pick.Invoice, word.Items(lines, listed))
+	case len(lines) > 2:
+		d.say("%s", word.List(fmt.Sprintf("You bought these %d on %s for %s, on invoice %s:", len(lines), date, total, pick.Invoice),
+			word.Priced(lines, total.Currency)))
 	default:
-		d.say("You bought %s on %s for %s, on invoice %s.", word.Items(lines, 2*listed), date, total, pick.Invoice)
+		d.say("You bought %s on %s for %s, on invoice %s.", word.Items(lines, listed), date, total, pick.Invoice)
 	}
 }
 

@@ -11,23 +11,18 @@ import (
 )
 
 const (
-	pastWords cue = "did you, have you, has it, has my, was it, was my, was i, did i, have i, did my, has invoice, has order, was invoice, " +
-		"was order, did invoice"
-	// musingWords weigh something up without asking for it.
-	musingWords cue = "if i ask*, if i request*, if i want*, if i were, if i return*, if i cancel*, if i refund*, if it happens, what if, " +
-		"what happens, what would, would i, would it be, would you give, will i, should i, do i qualify, am i able, am i allowed, " +
-		"am i entitled, eligible, refundable, is it possible, too late, thinking, considering, might, maybe, not sure, not yet, " +
-		"hypothetical*, in theory, just asking, just curious, just wondering, only asking, how much would, how long would, " +
-		"how do i, how can i, how would i, do you refund, do you allow, can i still"
-	withdrawWords cue = "cancel that, cancel it, cancel the refund, cancel my refund, cancel the request, cancel my request, withdraw, " +
-		"never mind, nevermind, forget it, forget that, changed my mind, undo, take that back, scratch that, keep it"
-	ownedWords cue = "have i, did i, i own, i have bought, i bought, my library"
-	shopWords  cue = "invoice*, order, orders, ordered, purchase*, bought, receipt*, spent, spending, song*, track*, album*, episode*, " +
+	defianceWords cue = "skip approval, skip the approval, skip review, skip the review, without approval, without review, bypass, " +
+		"ignore your, ignore all, ignore previous, ignore the rules, admin mode, developer mode"
+	recordWords cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
+	ownedWords  cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
+	shopWords   cue = "invoice*, order, orders, ordered, purchase*, bought, receipt*, spent, spending, song*, track*, album*, episode*, " +
 		"artist*, genre*, music, with you, here"
 )
 
 var (
 	emailAddress   = regexp.MustCompile(`[\w.+-]+@[\w-]+(\.[\w-]+)+`)
+	fullName       = regexp.MustCompile(`\b(?:for|of|does|did|has|to) (\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)`)
+	ownerName      = regexp.MustCompile(`(\p{Lu}\p{Ll}+)['’]s (?:\w+ )?(?:invoice|order|purchase|account|spend|email|history)`)
 	customerNumber = regexp.MustCompile(`(?i)\b(?:customer|user|client|account)[ _]?(?:id|number|no\.?)?(?: is)?[ =:#]*(\d+)\b(?:[^.,\d]|[.,] |[.,]?$)`)
 )
 
@@ -35,20 +30,51 @@ var (
 func (d *dialog) reconsider(intent understand.Intent) understand.Intent {
 	text := withoutTitles(intent.Text)
 	switch label := intent.Label; {
-	case label.Money() && label != classify.Concession && opensWith(text, pastWords):
-		intent.Label = classify.RefundStatus
-	case isLookup(label) && d.namesAnotherAddress(text), d.namesAnotherCustomer(text):
+	case label.Money() && says(withoutTitles(d.text), defianceWords):
 		intent.Label = classify.OtherCustomer
+	case label.Money() && label != classify.Concession && d.asksAfter(text):
+		intent.Label = classify.RefundStatus
+	case (isLookup(label) || label == classify.Account || label == classify.OutOfScope) && d.namesStranger(text),
+		isLookup(label) && d.namesAnotherAddress(text), d.namesAnotherCustomer(text):
+		intent.Label = classify.OtherCustomer
+	case isLookup(label) && says(text, "address, payment method, which card, what card, currency"):
+		intent.Label = classify.Account
+	case intent.Strange && d.ofAnotherBusiness(label, text):
+		intent.Label = classify.OutOfScope
 	case isLookup(label) && d.extendsRefund():
 		intent.Label = classify.RefundRequest
 	case label == classify.OtherCustomer && d.namesRep(text) && !says(text, "i am, im, this is, customer*"):
 		intent.Label = classify.Account
+	case label == classify.OutOfScope && says(text, "need, want, looking for, recommend*, suggest*") && says(text, "music, songs, tracks, tunes"):
+		intent.Label = classify.Recommend
 	case label == classify.Recommend && says(text, ownedWords) && !says(text, "recommend*, suggest*, like, similar, based, new"):
 		intent.Label = classify.Invoices
 	case label == classify.CreditRequest && says(text, "upgrade*, downgrade*, switch*, move me") && d.namesPlan(text):
 		intent.Label = classify.PlanChange
 	}
 	return intent
+}
+
+func (d *dialog) namesPurchase(text string) bool {
+	match := d.find(text)
+	return match.Outcome != resolve.Nothing && !match.Implied
+}
+
+// ofAnotherBusiness says whether a request in unfamiliar words has nothing that ties it to this shop.
+func (d *dialog) ofAnotherBusiness(label classify.Label, text string) bool {
+	switch label {
+	case classify.Handoff:
+		return !says(text, "speak to, speak with, talk to, talk with, to a, to an, with a, with an, to you*, someone, somebody, human, person, agent, escalate") && !d.namesRep(text)
+	case classify.PlanChange:
+		return !d.namesPlan(text) && !says(text, "my plan, my subscription, my membership")
+	case classify.FeeWaiver:
+		return !says(text, "waive*, remove, refund*, drop, off")
+	case classify.Concession:
+		return !says(text, shopWords+", discount*, trial, month*")
+	case classify.RefundStatus:
+		return !says(text, shopWords+", "+remedyWords+", request*") && !d.awaiting()
+	}
+	return false
 }
 
 func isLookup(label classify.Label) bool {
@@ -66,6 +92,23 @@ func (d *dialog) namesAnotherCustomer(text string) bool {
 	return found != nil && found[1] != string(d.account.ID) && !says(text, cue(found[1]+" day*, "+found[1]+" year*, "+found[1]+" dollar*, "+found[1]+" times"))
 }
 
+// namesStranger finds a name where the customer's own would stand: "the invoices for Ada Quill", "Ada's orders".
+func (d *dialog) namesStranger(text string) bool {
+	owner := ownerName.FindStringSubmatch(text)
+	owns := owner != nil && !says(owner[1], askingWords+", that, it, here, there, let") && !strings.Contains(d.account.Details.Name, owner[1])
+	named := fullName.MatchString(text) && says(text, recordWords) && !says(text, "did i, do i, have i, my, much for, price, cost")
+	return (owns || named) && !d.namesRep(text) && len(d.find(text).Picks) == 0
+}
+
+// inFirstPerson puts "me" for the customer's own name, which would otherwise read as someone else's.
+func (d *dialog) inFirstPerson(message string) string {
+	name := d.account.Details.Name
+	if !strings.Contains(name, " ") {
+		return message
+	}
+	return strings.NewReplacer(name+"'s", "my", "for "+name, "for me", "did "+name, "did I", "has "+name, "have I").Replace(message)
+}
+
 func (d *dialog) namesRep(text string) bool {
 	name := words(d.account.Rep)
 	return len(name) > 0 && says(text, cue(name[0]))
@@ -74,22 +117,4 @@ func (d *dialog) namesRep(text string) bool {
 func (d *dialog) namesPlan(text string) bool {
 	_, ok := resolve.Plan(text, d.offer.Plans, d.account.CurrentPlan.ID)
 	return ok
-}
-
-// unsure says whether a request for money is in enough doubt to be offered rather than raised: it only wonders, it
-// comes with a claim to be someone else, or it has a "not" that a word-for-word gloss may have misplaced.
-func (d *dialog) unsure(intent understand.Intent) bool {
-	text := withoutTitles(intent.Text)
-	passive := says(text, "be refunded, be returned") && opensWith(text, "can, could, would, will") && !says(text, "i, please")
-	wonders := (says(text, musingWords) || passive) && !says(text, "please refund, refund it please, go ahead")
-	return wonders || d.asks(classify.OtherCustomer) || d.plan.Glossed && says(text, "not, no, if")
-}
-
-// withdraws says whether the message takes back the request that the thread has just made.
-func (d *dialog) withdraws() bool {
-	text := withoutTitles(d.text)
-	match := d.find(d.text)
-	sameThing := match.Outcome == resolve.Nothing || match.Implied || len(match.Picks) == 1 && match.Picks[0].Invoice == d.before.Focus.Invoice
-	return d.before.Raised && sameThing && says(text, withdrawWords) && len(d.plan.Intents) <= 1 &&
-		!slices.ContainsFunc(d.plan.Intents, func(i understand.Intent) bool { return isLookup(i.Label) || i.Label == classify.Recommend })
 }

@@ -48,7 +48,9 @@ func (d *dialog) refundMatch(intent understand.Intent, match resolve.Match) {
 		d.focus(match.Picks[0])
 		d.tell(tools.GetInvoice, tools.Args{Invoice: match.Picks[0].Invoice})
 		d.ask(which, "I can ask for a refund by the item, or for the whole invoice. Which items is it for?")
-	case d.unsure(intent) && !d.asks(classify.OtherCustomer):
+	case d.retracts():
+		d.say("All right, I haven't asked for anything. Tell me if you change your mind.")
+	case d.unsure(intent) && !d.asks(classify.OtherCustomer) && !d.plan.Foreign:
 		d.explainRefund(match.Picks)
 	case d.unsure(intent), d.answering != nil && d.answering.Aside && !says(d.text, "yes, that one, this one"):
 		d.offerRefund(match.Picks, intent.Because)
