@@ -61,6 +61,13 @@ func TestThreadsCanBeStartedLeftAndScrolled(t *testing.T) {
 	u.sees("get_my_invoices")
 }
 
+func TestABlockedCallNamesItsRule(t *testing.T) {
+	u := sit(t, demo(t))
+	u.plays("Dexter")
+	u.presses("up", "enter")
+	u.sees("blocked as H-16", "(CS-1)")
+}
+
 func TestAFalseClaimIsShownAsWithheld(t *testing.T) {
 	u := sit(t, shop(t, true, script(t, `{"say": "I have refunded $500.00 to you."}`)))
 	u.sees("scripted model")

@@ -79,7 +79,7 @@ func (c *console) people(brevity int) string {
 	if overview.Demo {
 		kind = styles.Held.Bold(true).Render("DEMO")
 	}
-	longest := []int{40, 20, 14, 10}[brevity]
+	longest := []int{40, 20, 16, 10}[brevity]
 	if playing := c.env.Playing; playing != nil {
 		persona = styles.Faint.Render("as ") + look.Cut(view.Line(playing.Details.Name), longest)
 	}
@@ -99,7 +99,7 @@ func (c *console) modelState(brevity int) string {
 	}
 	name = look.Cut(view.Line(name), []int{40, 24, 18, 14}[brevity])
 	switch {
-	case model.Builtin() && brevity > 2:
+	case model.Builtin() && brevity > 1:
 		return name + styles.Faint.Render(", no LLM")
 	case model.Builtin():
 		return name + styles.Faint.Render(": not a language model")

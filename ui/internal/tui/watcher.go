@@ -44,10 +44,8 @@ func (c *console) watch(seen store.Revision) tea.Cmd {
 
 // sweepLater expires old holds and brings due times up to date, which no change to the store would announce.
 func (c *console) sweepLater() tea.Cmd {
-	gate := c.base.App.Gate
-	sweep := func(context.Context) (struct{}, error) { return struct{}{}, gate.Sweep() }
 	return after(sweepEvery, func() tea.Cmd {
-		return screen.Do(c.base, sweep, func(_ struct{}, err error) tea.Cmd {
+		return screen.Try(c.base, c.base.App.Gate.Sweep, func(err error) tea.Cmd {
 			if err != nil && c.env.Trail.Fault == "" { // a broken trail refuses every write, and the header says so already
 				c.env.Fail(err)
 			}

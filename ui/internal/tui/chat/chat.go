@@ -11,6 +11,7 @@ import (
 	"countersign/store"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/tui/widget"
+	"countersign/ui/internal/view"
 )
 
 // Screen is one customer's conversation, with their account beside it.
@@ -105,7 +106,7 @@ func (s *Screen) show(now snapshot) tea.Cmd {
 	}
 	for _, message := range now.messages {
 		if message.N > s.log.last() {
-			s.log.add(message)
+			s.log.add(s.withReasons(message))
 			s.turn.stored(message)
 		}
 	}
@@ -116,6 +117,22 @@ func (s *Screen) show(now snapshot) tea.Cmd {
 		s.read[s.thread] = s.log.last()
 	}
 	return nil
+}
+
+// withReasons adds to each blocked call the rules that blocked it. They are for the reviewer, so the reply never has them.
+func (s *Screen) withReasons(message store.Message) store.Message {
+	for i, call := range message.Calls {
+		at := slices.IndexFunc(s.requests.Actions, func(a store.Action) bool { return a.ID == call.Action })
+		if call.Verdict != store.Blocked || at < 0 {
+			continue
+		}
+		for _, finding := range s.requests.Actions[at].Findings {
+			if finding.Effect == store.Blocked {
+				message.Calls[i].Result += "; " + view.Finding(finding)
+			}
+		}
+	}
+	return message
 }
 
 // unread says whether a thread has messages that haven't been in view.

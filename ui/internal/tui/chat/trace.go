@@ -25,9 +25,10 @@ func (s *Screen) showTrace() {
 	var turns []exchange
 	said := ""
 	for _, e := range s.log.entries {
-		if e.Role == store.SpeakerCustomer {
+		switch e.Role {
+		case store.SpeakerCustomer:
 			said = e.Text
-		} else if e.Role == store.SpeakerAgent {
+		case store.SpeakerAgent:
 			turns = append(turns, exchange{said, e.Message})
 		}
 	}

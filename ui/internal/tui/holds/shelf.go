@@ -103,10 +103,10 @@ func actionRow(i item, _ time.Time) []widget.Cell {
 	}
 	kind := cmp.Or(map[store.Kind]string{store.PlanChange: "plan", store.FeeWaiver: "waiver"}[a.Kind], words(a.Kind))
 	standing := widget.Cell{Text: view.Status(a.Action), Tone: view.StatusTone(a.Status)}
-	switch {
-	case a.Payout.State == store.PayoutFailed:
+	switch a.Payout.State {
+	case store.PayoutFailed:
 		standing.Tone = view.Blocked
-	case a.Payout.State == store.PayoutUnknown:
+	case store.PayoutUnknown:
 		standing.Tone = view.Held
 	}
 	return []widget.Cell{

@@ -131,13 +131,12 @@ func (s *Screen) play() tea.Cmd {
 
 func (s *Screen) askToRebuild() tea.Cmd {
 	a := s.env.App
-	rebuild := func(context.Context) (struct{}, error) { return struct{}{}, a.ResetDemo() }
 	s.env.Open(&dialog.Confirm{Env: s.env, Title: "Rebuild the DEMO store?", Verb: "rebuild", Rows: []view.Row{
 		{Label: "Lost", Tone: view.Held, Text: "every chat, decision and change made in it, for every console that has it open"},
 		{Label: "Store", Text: a.Data},
 	}, Yes: func() tea.Cmd {
 		s.env.Say(view.Faint, "Rebuilding the store…")
-		return screen.Do(s.env, rebuild, func(_ struct{}, err error) tea.Cmd {
+		return screen.Try(s.env, a.ResetDemo, func(err error) tea.Cmd {
 			if err != nil {
 				s.env.Fail(err)
 			}

@@ -29,6 +29,12 @@ func Do[T any](env *Env, work func(context.Context) (T, error), then func(T, err
 	}
 }
 
+// Try is Do for work that has no result.
+func Try(env *Env, work func() error, then func(error) tea.Cmd) tea.Cmd {
+	return Do(env, func(context.Context) (none struct{}, err error) { return none, work() },
+		func(_ struct{}, err error) tea.Cmd { return then(err) })
+}
+
 // Latest orders the loads of one thing, so that a slow answer never replaces a newer one.
 type Latest struct{ started, shown int }
 
