@@ -32,6 +32,8 @@ type Options struct {
 type App struct {
 	Options
 	Gate *guard.Gate
+	// Practice is how the Training screen starts.
+	Practice Practice
 
 	mu    sync.Mutex
 	agent *agent.Agent
