@@ -31,6 +31,9 @@ func (c *console) hints(width int) string {
 	var hints []string
 	help := ""
 	for _, binding := range keys.Bindings {
+		if winner, _ := keys.Find(binding.Keys[0]); winner.Hint != binding.Hint {
+			continue // an earlier binding has taken its key
+		}
 		hint := c.hint(binding, keys.Type != nil)
 		if binding.Hint == "help" {
 			help = hint

@@ -25,6 +25,7 @@ func TestAnEmptyStoreSaysWhatToDoAndAnImportAppears(t *testing.T) {
 	u.sees("1 of 2")
 	u.presses("/", "BJORN")
 	u.seesNo("Helena")
+	u.seesNo("enter keep")
 	u.sees("Bjørn Hansen")
 	u.presses("ctrl+u", "holy", "enter")
 	u.sees("as Helena Holý", "How much have I spent in total?")
