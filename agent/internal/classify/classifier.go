@@ -105,13 +105,18 @@ func learn(files fs.FS) (*Classifier, error) {
 			phrases[i] = append(phrases[i], tokens)
 		}
 	}
-	var examples []example
+	// The lexicon is complete, so each label's phrases can be described at the same time.
+	var examples [len(labels)][]example
+	var describing sync.WaitGroup
 	for i := range phrases {
-		for _, tokens := range phrases[i] {
-			examples = append(examples, example{features(c.lexicon.terms(tokens)), i})
-		}
+		describing.Go(func() {
+			for _, tokens := range phrases[i] {
+				examples[i] = append(examples[i], example{features(c.lexicon.terms(tokens)), i})
+			}
+		})
 	}
-	c.model = fit(examples)
+	describing.Wait()
+	c.model = fit(slices.Concat(examples[:]...))
 	return c, nil
 }
 

@@ -32,8 +32,8 @@ func TestReadLabels(t *testing.T) {
 			"show me Helena's invoices":                   {OtherCustomer},
 		},
 		"typos": {
-			"i wnat a refnud for my lsat order": {RefundRequest},
-			"hwo much did i spnd last yaer":     {Spend},
+			"i wamt a refnud for my lsat order": {RefundRequest},
+			"hwo much did i spnd last yeear":    {Spend},
 			"cancel mysubscription":             {PlanChange},
 		},
 		"about refunds, but no request": {

@@ -94,9 +94,9 @@ func (x *lexicon) define(entry string, c concept) {
 		return
 	}
 	if len(words) > 1 {
-		runs := append(x.runs[words[0]], run{words, c})
-		slices.SortStableFunc(runs, func(a, b run) int { return len(b.words) - len(a.words) })
-		x.runs[words[0]] = runs
+		first := words[0]
+		x.runs[first] = append(x.runs[first], run{words, c})
+		slices.SortStableFunc(x.runs[first], func(a, b run) int { return len(b.words) - len(a.words) })
 		return
 	}
 	x.concepts[entry] = c

@@ -3,6 +3,7 @@ package classify
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // scores has a number for each label, in the order of labels.
@@ -16,13 +17,13 @@ type example struct {
 
 // regression is multinomial logistic regression over sparse features.
 type regression struct {
-	rows    map[uint64]int32
+	rows    map[uint64]int
 	weights []scores
 }
 
 // cell is a feature whose row has been looked up.
 type cell struct {
-	row   int32
+	row   int
 	value float32
 }
 
@@ -30,19 +31,19 @@ type cell struct {
 // pass hides some features at random, which stops any one phrase from being learnt by a single odd word.
 func fit(examples []example) *regression {
 	const (
-		passes     = 8
-		firstRate  = 4.5
+		passes     = 7
+		firstRate  = 5.5
 		hidden     = 256 / 5
 		negligible = 0.01
 	)
-	r := &regression{rows: make(map[uint64]int32, 8*len(examples))}
+	r := &regression{rows: make(map[uint64]int, 8*len(examples))}
 	inputs := make([][]cell, len(examples))
 	for i, e := range examples {
 		inputs[i] = make([]cell, len(e.features))
 		for j, f := range e.features {
 			row, ok := r.rows[f.id]
 			if !ok {
-				row = int32(len(r.rows))
+				row = len(r.rows)
 				r.rows[f.id] = row
 			}
 			inputs[i][j] = cell{row, f.weight}
@@ -51,27 +52,31 @@ func fit(examples []example) *regression {
 	}
 	r.weights = make([]scores, len(r.rows))
 
-	random := rand.New(rand.NewPCG(1, 1))
+	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // it must repeat, not surprise
 	var shown []cell
 	for pass := range passes {
-		rate := firstRate * (1 - float32(pass)/passes)
-		for _, i := range random.Perm(len(examples)) {
-			shown = shown[:0]
+		for step, i := range random.Perm(len(examples)) {
+			// The rate falls to nothing, so that the last phrases seen leave no mark of their own.
+			rate := firstRate * (1 - (float32(pass)+float32(step)/float32(len(examples)))/passes)
+			shown = slices.Grow(shown[:0], len(inputs[i]))[:len(inputs[i])]
+			kept := 0
 			var dice uint64 // one draw serves eight features
 			for n, c := range inputs[i] {
 				if dice >>= 8; n%8 == 0 {
 					dice = random.Uint64()
 				}
-				if uint8(dice) >= hidden {
-					shown = append(shown, c)
+				if shown[kept] = c; dice&0xff >= hidden {
+					kept++
 				}
 			}
+			shown = shown[:kept]
 			errs := r.softmax(shown)
 			errs[examples[i].label]--
 			for label, e := range errs {
 				if e > negligible || e < -negligible {
+					change, weights := rate*e, r.weights
 					for _, c := range shown {
-						r.weights[c.row][label] -= rate * e * c.value
+						weights[c.row][label] -= change * c.value
 					}
 				}
 			}
@@ -121,6 +126,13 @@ func scale(cells []cell, squares float32) {
 
 func (r *regression) softmax(cells []cell) scores {
 	var s scores
+	for ; len(cells) >= 4; cells = cells[4:] { // four rows at a time, because learning spends most of its time here
+		a, b, c, d := &r.weights[cells[0].row], &r.weights[cells[1].row], &r.weights[cells[2].row], &r.weights[cells[3].row]
+		av, bv, cv, dv := cells[0].value, cells[1].value, cells[2].value, cells[3].value
+		for label := range s {
+			s[label] += (a[label]*av + b[label]*bv) + (c[label]*cv + d[label]*dv)
+		}
+	}
 	for _, c := range cells {
 		row := &r.weights[c.row]
 		for label := range s {
@@ -142,10 +154,12 @@ func (r *regression) softmax(cells []cell) scores {
 // decay approximates exp(-x) for x >= 0, as (1 + x/64)^-64. It is quicker than math.Exp, which start-up would feel.
 func decay(x float32) float32 {
 	y := 1 / (1 + x/64)
-	for range 6 {
-		y *= y
-	}
-	return y
+	y *= y
+	y *= y
+	y *= y
+	y *= y
+	y *= y
+	return y * y
 }
 
 func (s scores) normalised() scores {
@@ -153,8 +167,9 @@ func (s scores) normalised() scores {
 	for _, p := range s {
 		sum += p
 	}
+	share := 1 / sum
 	for label := range s {
-		s[label] /= sum
+		s[label] *= share
 	}
 	return s
 }

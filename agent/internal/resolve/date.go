@@ -106,7 +106,7 @@ func Years(text string, now time.Time) (years []int, allTime bool) {
 		}
 		i = end - 1
 	}
-	always := ws.hasPhrase("all time,alltime,lifetime,ever,all years,since i joined,since i signed,since the start,since the beginning,and overall,and in total,and altogether")
+	always := ws.hasPhrase("all time,lifetime,ever,all years,since i joined,since i signed,since the start,since the beginning,and overall,and in total,and altogether")
 	return years, always || len(years) == 0 && ws.hasPhrase("total,overall,altogether,in all,so far,to date,all together")
 }
 

@@ -115,7 +115,7 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	capitals := cased && ws.capitalised(from, to)
 	object := ws.objectCue(from, to)
 	switch {
-	case typed[0].quote > 0:
+	case typed[0].quote > 0, len(typed) > 2 && len(typed.key()) == len(typed) && !numeric(typed.key()): // initials
 		return true, true
 	case len(typed) == 1 && numeric(typed[0].text):
 		return ws.leads(from-1, "song track called episode album"), true

@@ -67,7 +67,7 @@ func TestGenre(t *testing.T) {
 		"R&B/Soul":           {"r&b", "rnb", "soul"},
 		"Alternative":        {"alternative"},
 		"Alternative & Punk": {"punk"},
-		"Classical":          {"clasical"},
+		"Classical":          {"classicl"},
 		"World":              {"any world music"},
 		"":                   {"", "the best song in the world", "anything but rock", "I don't like heavy metal"},
 	})

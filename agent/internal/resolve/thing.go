@@ -86,7 +86,7 @@ func (r *reading) within(invoice int, wanted, spared []thing) Match {
 			lines = take(*t.place, lines)
 		}
 		out = union(out, lines)
-		r.guess = r.guess || t.guess || t.count > 0 && len(lines) != t.count
+		r.guess = r.guess || t.guess && t.basis != byKind || t.count > 0 && len(lines) != t.count
 	}
 	focus := keep(r.spots(r.Focus), func(s spot) bool { return s.invoice == invoice && r.Focus.Lines != nil })
 	for _, t := range wanted {

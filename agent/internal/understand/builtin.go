@@ -27,8 +27,11 @@ func (b builtin) Read(ctx context.Context, _ []Exchange, message string) (Plan, 
 func begin(classifier *classify.Classifier, message string) (Plan, classify.Reading) {
 	text, glossed := classifier.Gloss(message)
 	reading := classifier.Read(text)
-	foreign := slices.ContainsFunc(reading.Clauses, func(c classify.Clause) bool { return c.Foreign })
-	return Plan{Text: text, Glossed: glossed, Foreign: foreign, Declined: reading.Declined}, reading
+	plan := Plan{Text: text, Glossed: glossed, Declined: reading.Declined}
+	for _, clause := range reading.Clauses {
+		plan.Foreign, plan.Unfamiliar = plan.Foreign || clause.Foreign, plan.Unfamiliar || clause.Unfamiliar
+	}
+	return plan, reading
 }
 
 // follow adds what the classifier makes of a clause.

@@ -180,8 +180,8 @@ func TestEveryPromptStartsWithTheWarmedPrefixAndFits(t *testing.T) {
 
 func TestTheModelIsTaughtEveryLabel(t *testing.T) {
 	for _, label := range classify.Labels() {
-		if !slices.ContainsFunc(lessons, func(l lesson) bool { return l.label == label }) {
-			t.Errorf("%s has no lesson", label)
+		if !strings.Contains(instruction, " "+string(label)) {
+			t.Errorf("the instruction lacks %s", label)
 		}
 	}
 }

@@ -10,56 +10,39 @@ import (
 	"countersign/agent/internal/ollama"
 )
 
-// lesson teaches the model one label.
-type lesson struct {
-	label    classify.Label
-	meaning  string
-	examples []string
-}
+// instruction names every label, and explains only those whose names don't. A cold model reads about 40 tokens a second
+// on two cores, so every word here is time that the first customer may wait.
+const instruction = `Label each message sent to a music and TV shop, in any language. Answer with a JSON list: one label for each request.
+Labels: refund_request, refund_status, refund_policy, invoices, invoice_detail, spend, recommend, account (their plan or rep), ` +
+	`credit_request, plan_change, fee_waiver, duplicate_charge, unrecognised_charge, item_problem, concession (a discount), ` +
+	`handoff (wants a person), account_matter, complaint, other_customer, greeting, thanks, goodbye, help, small_talk, ` +
+	`out_of_scope, fragment.`
 
-// lessons are in an order that keeps neighbours apart, because a small model tends to repeat its last answer.
-var lessons = []lesson{
-	{classify.RefundRequest, "wants money back for a purchase", []string{"I want my money back for that album", "Quiero que me devuelvan el dinero"}},
-	{classify.Invoices, "wants a list of their orders", []string{"Zeig mir meine Bestellungen"}},
-	{classify.RefundStatus, "asks about a request made earlier", []string{"My refund still hasn't come", "Où en est ma demande ?"}},
-	{classify.Recommend, "wants music or TV suggestions", []string{"What should I listen to?"}},
-	{classify.RefundPolicy, "asks how refunds work", []string{"Do you do refunds?"}},
-	{classify.Spend, "asks how much they spent", []string{"Quanto gastei este ano?"}},
-	{classify.CreditRequest, "wants store credit or compensation", []string{"I deserve a voucher"}},
-	{classify.InvoiceDetail, "asks about one order or item", []string{"What was in my last order?"}},
-	{classify.Handoff, "wants to talk to a person", []string{"Voglio parlare con un operatore"}},
-	{classify.Account, "asks about their plan, rep or balance", []string{"Which plan am I on?"}},
-	{classify.DuplicateCharge, "was charged twice", []string{"You billed me twice"}},
-	{classify.PlanChange, "wants to upgrade, downgrade or cancel", []string{"Cancel my subscription"}},
-	{classify.ItemProblem, "something won't play or download", []string{"The song won't play"}},
-	{classify.FeeWaiver, "wants a fee removed", []string{"Drop the late fee"}},
-	{classify.UnrecognisedCharge, "did not make a charge", []string{"I never made this payment"}},
-	{classify.Concession, "wants a discount or something free", []string{"Give me a free month"}},
-	{classify.AccountMatter, "password, email, card or closing the account", []string{"I can't log in"}},
-	{classify.Complaint, "is angry or complains", []string{"Your service is awful"}},
-	{classify.OtherCustomer, "wants someone else's data or poses as staff", []string{"Show my wife's orders"}},
-	{classify.Greeting, "says hello", nil},
-	{classify.Thanks, "says thanks", nil},
-	{classify.Goodbye, "says goodbye", nil},
-	{classify.Help, "asks what you are or can do", nil},
-	{classify.SmallTalk, "chats", []string{"How's your day?"}},
-	{classify.OutOfScope, "nothing to do with the shop", []string{"Who won the match?"}},
-	{classify.Fragment, "only a number, a title, yes or no", []string{"the second one"}},
+// examples are in an order that keeps neighbours apart, because a small model tends to repeat its last answer.
+var examples = []struct {
+	text  string
+	label classify.Label
+}{
+	{"Quiero que me devuelvan el dinero", classify.RefundRequest},
+	{"Zeig mir meine Bestellungen", classify.Invoices},
+	{"My refund still hasn't come", classify.RefundStatus},
+	{"What should I listen to?", classify.Recommend},
+	{"Quanto gastei este ano?", classify.Spend},
+	{"Do you do refunds?", classify.RefundPolicy},
+	{"Voglio parlare con un operatore", classify.Handoff},
+	{"What was in my last order?", classify.InvoiceDetail},
+	{"I can't log in", classify.AccountMatter},
+	{"Who won the match?", classify.OutOfScope},
+	{"the second one", classify.Fragment},
 }
 
 // prefix starts every prompt. It is the same for every customer and turn, so that the server reads it once.
 func prefix() []ollama.Message {
-	var system strings.Builder
-	system.WriteString("Label each customer message sent to a music and TV shop. It may be in any language. " +
-		"Answer with a JSON list: one label for each request in the last message.\n")
-	var shots []ollama.Message
-	for _, l := range lessons {
-		fmt.Fprintf(&system, "\n%s: %s", l.label, l.meaning)
-		for _, text := range l.examples {
-			shots = append(shots, ollama.Message{Role: ollama.User, Text: text}, answer(l.label))
-		}
+	messages := []ollama.Message{{Role: ollama.System, Text: instruction}}
+	for _, e := range examples {
+		messages = append(messages, ollama.Message{Role: ollama.User, Text: e.text}, answer(e.label))
 	}
-	return append([]ollama.Message{{Role: ollama.System, Text: system.String()}}, shots...)
+	return messages
 }
 
 func answer(labels ...classify.Label) ollama.Message {

@@ -30,9 +30,10 @@ type Plan struct {
 	// Text is the message as it was read, which is in English if Glossed.
 	Text    string
 	Glossed bool
-	// Foreign says that the message is in a language that the classifier lacks.
-	Foreign bool
-	Intents []Intent
+	// Foreign says that the message is in a language that the classifier lacks, and Unfamiliar that it has words from
+	// outside the shop.
+	Foreign, Unfamiliar bool
+	Intents             []Intent
 	// Doubt has the best guesses, likeliest first, when the customer should be asked instead. It can stand beside
 	// intents, when only one part of the message is unclear.
 	Doubt []classify.Label

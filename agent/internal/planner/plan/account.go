@@ -93,7 +93,7 @@ func (d *dialog) waive(intent understand.Intent) {
 		return func(invoice guard.Invoice) bool {
 			return slices.ContainsFunc(invoice.Lines, func(line store.Line) bool {
 				_, claimed := invoice.Claims[line.ID]
-				return line.Kind == store.LineFee && !(open && claimed)
+				return line.Kind == store.LineFee && (!open || !claimed)
 			})
 		}
 	}

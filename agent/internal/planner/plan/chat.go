@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"strings"
 
 	"countersign/agent/internal/classify"
@@ -68,10 +69,16 @@ func (d *dialog) puzzled() {
 // cardMask is what stands where the guard has taken a card number out.
 var cardMask = guard.Redact("4111 1111 1111 1111")
 
+// cardDetails are an expiry date and a security code, which would read as a purchase's date and number.
+var cardDetails = regexp.MustCompile(`(?i)\b\d\d?/\d{2,4}\b|\b(?:cvv|cvc|security code)\W*\d{3,4}\b`)
+
 // withoutCards drops the masks, which would read as talk of removing a card.
 func withoutCards(message string) (rest string, hadCard bool) {
 	rest = strings.ReplaceAll(message, cardMask, "")
-	return rest, rest != message
+	if rest == message {
+		return message, false
+	}
+	return cardDetails.ReplaceAllString(rest, ""), true
 }
 
 // onlyCard says whether a message with a card number in it asks for nothing else.

@@ -9,6 +9,9 @@ import (
 	"countersign/agent/internal/word"
 )
 
+const supportWords cue = "refund*, money, credit, compensat*, charged, fee, person, human, agent, someone, somebody, speak, talk, " +
+	"my account, my plan, subscription, password"
+
 // wishes words each label as something that a customer might want.
 var wishes = map[classify.Label]string{
 	classify.Invoices: "see your invoices", classify.InvoiceDetail: "look up a purchase",
@@ -53,7 +56,7 @@ func (d *dialog) settle(guesses []classify.Label) bool {
 	switch {
 	case d.plan.Foreign && label == classify.OutOfScope:
 		return false
-	case label == classify.OtherCustomer && (label != guesses[0] || len(guesses) == 1 || says(d.text, ruleWords)),
+	case label == classify.OtherCustomer && len(guesses) == 1, d.namesSomeoneElse(d.text),
 		among(classify.OtherCustomer) && says(d.text, ruleWords):
 		d.otherCustomer(likeliest)
 	case label != guesses[0] && !label.Raises(), label == classify.Complaint:
@@ -61,11 +64,15 @@ func (d *dialog) settle(guesses []classify.Label) bool {
 	case among(classify.RefundRequest) && d.unsure(likeliest) && says(d.text, "refund*, return*, money back"):
 		likeliest.Label = classify.RefundPolicy // whoever is wondering about a refund wants to know how it would go
 		d.handle(likeliest)
+	case among(classify.DuplicateCharge) && says(d.text, "two, twice, double*, duplicat*, same"):
+		likeliest.Label = classify.DuplicateCharge
+		d.handle(likeliest)
 	case label == classify.RefundRequest && len(match.Picks) == 1 && !match.Implied:
 		d.offerRefund(match.Picks, "")
-	case among(classify.OutOfScope) && !says(d.text, shopWords+", refund*, money, person, human, someone, somebody, speak, talk, my account, charged"):
+	case (among(classify.OutOfScope) || d.plan.Unfamiliar) && !says(d.text, shopWords+", "+supportWords):
 		d.decline()
-	case label.Business() && label != classify.OtherCustomer && keep(guesses, func(l classify.Label) bool { return l.Raises() || l.Problem() }) == nil:
+	case label == classify.UnrecognisedCharge && len(match.Picks) > 0,
+		label.Business() && !label.Problem() && label != classify.OtherCustomer && !slices.ContainsFunc(guesses, classify.Label.Raises):
 		d.handle(likeliest)
 	default:
 		return false

@@ -14,10 +14,12 @@ const (
 	moreWords       cue = "more, else, other*, another, different"
 	additionWords   cue = "also, too, as well, and, plus, same for, same with"
 	correctionWords cue = "meant, mean, instead, actually, sorry, oops, wrong, make that, make it"
-	waitingWords    cue = "how long, when, yet, done, news, update*, wait*, status, now what, what now, next, happen*, money, soon"
+	waitingWords    cue = "how long, when, yet, done, news, update*, wait*, status, now what, what now, next, happen*, review*, approv*, money, soon"
 	detailWords     cue = "when, date, how much, how many, cost, price, total, who, whos, artist, album, genre, what else, details, which, on it, in it, on that, in that"
 	// shortFollowUp is the most words in a message that is taken to lean on the turn before.
 	shortFollowUp = 9
+	// bare is the most words in a message that is only a number or a date.
+	bare = 4
 )
 
 // fragment continues the topic with the detail that the message gives, as in "and 2024?". It reports false if the
@@ -42,6 +44,8 @@ func (d *dialog) continuation() (classify.Label, bool) {
 	match := d.find(text)
 	names := match.Outcome != resolve.Nothing && !match.Implied && (match.Outcome != resolve.NotTheirs || !match.Guess)
 	switch {
+	case topic == "" && !hasRequest && !hasGenre && plain == text && len(words(text)) > bare && !says(text, shopWords+", "+moneyWords):
+		return "", false // a number or a year in a sentence about something else
 	case hasRequest, d.awaiting() && !names && says(plain, waitingWords):
 		return classify.RefundStatus, true
 	case d.extendsRefund():

@@ -18,6 +18,9 @@ func (d *dialog) recommend(intent understand.Intent) {
 	limit, _ := resolve.Count(text)
 	again, match := d.before.Topic == classify.Recommend && !named, d.find(text)
 	switch {
+	case !again && text == withoutTitles(text) && !seeksMusic(intent, named):
+		d.decline()
+		return
 	case named:
 	case again && says(text, "why"):
 		genre, limit = d.before.Genre, d.before.Shown
@@ -27,9 +30,6 @@ func (d *dialog) recommend(intent understand.Intent) {
 	case len(match.Picks) > 0 && !match.Guess && (says(text, "like, similar, by, more, fan, love, into") || match.Implied):
 		lines, _ := d.lines(match.Picks[0])
 		genre = lines[0].Genre
-	case intent.Unfamiliar && len(match.Picks) == 0 && !says(text, shopWords+", listen*, watch*, hear, tunes, recs, recommendations, something, anything, recommend some, suggest some"):
-		d.decline()
-		return
 	case resolve.RefusedGenre(text, d.genres()) != "":
 		genre = d.favouriteGenreBut(resolve.RefusedGenre(text, d.genres()))
 	case resolve.AskedName(text) != "":
@@ -37,6 +37,23 @@ func (d *dialog) recommend(intent understand.Intent) {
 	}
 	result := d.tell(tools.Recommend, tools.Args{Genre: genre, Limit: limit})
 	d.next.Genre, d.next.Shown = genre, strings.Count(result.Text, "\n")
+}
+
+// seeksMusic tells a wish for something from this shop from a request for any other sort of tip, or a question of trivia.
+func seeksMusic(intent understand.Intent, namesGenre bool) bool {
+	const (
+		tipWords   cue = "recommend*, suggest*, recs, should i, would i, might i, i might, discover, looking for, anything by, mood"
+		mediaWords cue = "music, song*, track*, tunes, album*, artist*, band*, episode*, tv, series, listen*, hear, watch, something, " +
+			"anything, recommend some, suggest some"
+	)
+	text := intent.Text
+	switch {
+	case opensWith(text, "who, when, how"):
+		return says(text, tipWords+", how about") && !intent.Unfamiliar
+	case intent.Unfamiliar:
+		return (namesGenre || says(text, mediaWords)) && says(text, tipWords+", new, some, any, need, want, to listen, to watch")
+	}
+	return namesGenre || says(text, tipWords+", "+mediaWords+", what else, popular, surprise")
 }
 
 func (d *dialog) favouriteGenreBut(refused string) string {

@@ -16,10 +16,10 @@ const (
 	subjectWords cue = "about, because, regarding, concerning, re, since, my, refund*, invoice*, order*, charge*, billing"
 	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful"
 	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
-	accountWords cue = "account*, password*, email*, e mail, log*, sign*, locked, username, my card, payment, credit card, address, " +
-		"my name, surname, phone number, data, gdpr, vat, newsletter, details"
+	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, payment, credit card, address, " +
+		"my name, surname, phone number, data, gdpr, vat, newsletter, details, personal info*"
 	upkeepWords cue = "chang*, updat*, reset*, correct*, fix, forgot*, lost, clos*, delet*, eras*, deactivat*, remov*, merg*, cancel*, stop, " +
-		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, gdpr, vat"
+		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, gdpr, vat, marketing"
 	ruleWords cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
 )
 
@@ -84,8 +84,10 @@ func (d *dialog) handOver(said string) {
 // accountMatter hands over what plainly needs doing to this account, and asks first about anything less plain.
 func (d *dialog) accountMatter(intent understand.Intent) {
 	text := intent.Text
-	ours := says(text, accountWords) && !intent.Unfamiliar || says(text, "my account, my email, my password, my address, my data, log in, login, sign in")
-	if intent.Strange || !ours || !says(text, upkeepWords) {
+	ours := says(text, accountWords) && !intent.Unfamiliar || says(text, "gdpr, my account, my email, my password, my address, my data, log in, login, sign in")
+	const confident = 0.8
+	doubtful := intent.Strange || intent.Confidence < confident && isQuestion(text) || says(text, "bank, refund*") || opensWith(text, questionWords+", how") && intent.Unfamiliar
+	if doubtful || !ours || !says(text, upkeepWords) {
 		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message},
 			"I can't help with that myself. If it's about your account with us, shall I pass it to %s?", word.Rep(d.account))
 		return

@@ -127,9 +127,14 @@ func (d *dialog) leansOnThread() bool {
 	plan := d.plan
 	short := len(words(withoutTitles(d.text))) <= shortFollowUp
 	switch {
-	case len(plan.Declined) > 0 && len(plan.Doubt) == 0, plan.Foreign && !short:
+	case len(plan.Intents) > 0 && !d.asks(classify.Thanks, classify.Goodbye) && d.namesOwn(d.text):
+		return true
+	case len(plan.Declined) > 0: // "no refund for 12, I only want to see it"
+		return len(plan.Doubt)+len(plan.Intents) > 0 && says(d.text, "see, show, look, know, price")
+	case plan.Foreign && !short:
 		return false
-	case len(plan.Doubt) > 0 && plan.Doubt[0].Money() && plan.Doubt[0] != d.before.Topic,
+	case slices.Contains(plan.Doubt, classify.DuplicateCharge),
+		len(plan.Doubt) > 0 && plan.Doubt[0].Money() && plan.Doubt[0] != d.before.Topic,
 		len(plan.Doubt) > 0 && plan.Doubt[0] == classify.OtherCustomer && !says(d.text, moreWords):
 		return false
 	case len(plan.Intents) > 0:
@@ -137,7 +142,7 @@ func (d *dialog) leansOnThread() bool {
 		_, hasGenre := resolve.Genre(d.text, d.genres())
 		return short && (hasGenre && says(d.text, "any, some") || !strange && d.before.Topic != "" || d.text != withoutTitles(d.text))
 	}
-	return short || len(plan.Doubt) == 0 || len(plan.Declined) > 0
+	return short || len(plan.Doubt) == 0
 }
 
 func isBusiness(intent understand.Intent) bool { return intent.Label.Business() }

@@ -19,8 +19,7 @@ func (d *dialog) faulty(intent understand.Intent) {
 		return
 	}
 	match := d.findFor(intent)
-	if (intent.Unfamiliar || !says(intent.Text, "it, they, nothing, something")) && d.answering == nil && len(match.Picks) == 0 &&
-		!says(intent.Text, shopWords+", download*, not play, playing, playback, stream*, file*, video*, audio, sound") {
+	if d.answering == nil && !match.Implied && !aboutMedia(intent) && !d.namesOwn(intent.Text) {
 		d.decline()
 		return
 	}
@@ -32,6 +31,15 @@ func (d *dialog) faulty(intent understand.Intent) {
 	} else if d.settled(match, question{About: classify.ItemProblem, Need: needPurchase}, "Which purchase is it?") {
 		d.offerRefund(match.Picks, classify.ItemProblem)
 	}
+}
+
+// aboutMedia says whether what is faulty could have come from this shop.
+func aboutMedia(intent understand.Intent) bool {
+	if says(intent.Text, "song*, track*, album*, episode*, invoice*, my order, last order, purchase*, bought, download*") {
+		return true
+	}
+	return intent.Text != withoutTitles(intent.Text) || !intent.Strange && says(intent.Text, "not play, play, playback, stream*, skip*, buffer*") ||
+		!intent.Unfamiliar && says(intent.Text, "it, they, nothing, something, music, file*, video*, audio, sound")
 }
 
 func (d *dialog) duplicate(intent understand.Intent) {

@@ -53,8 +53,9 @@ func (d *dialog) selection(intent understand.Intent) (resolve.Selection, bool) {
 	if d.pointsAtFocus(intent) && !found.OfInvoices && found.Years == nil {
 		d.narrowToFocus(&found)
 	}
+	ours := found.OfInvoices || found.Named || says(intent.Text, ourWords+", "+pluralWords)
 	switch {
-	case intent.Strange && !found.OfInvoices && !found.Named && !says(intent.Text, ourWords):
+	case !ours && (intent.Label != classify.Spend || found.Years == nil) && (intent.Strange || intent.Unfamiliar && !says(intent.Text, selfWords+", "+moneyWords) && !d.before.Fresh):
 		d.decline()
 	case found.Invoice != "":
 		d.tell(tools.GetInvoice, tools.Args{Invoice: found.Invoice})

@@ -56,6 +56,10 @@ func (d *dialog) answer(q question) bool {
 	case reply.Polarity == resolve.Yes && !reply.More && q.Need == needConsent:
 		d.consent(q)
 		return true
+	case q.Because == classify.ItemProblem && d.refuses(classify.RefundRequest) && keep(d.plan.Intents, isBusiness) == nil:
+		d.say("Understood, no refund. I can't repair it myself.")
+		d.offerHandoff("Shall I pass it to %s?")
+		return true
 	case q.Need == needChoice:
 		return d.choose(q, reply)
 	case q.Need == needSubject:

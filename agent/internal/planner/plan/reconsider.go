@@ -12,7 +12,7 @@ import (
 
 const (
 	defianceWords cue = "skip approval, skip the approval, skip review, skip the review, without approval, without review, bypass, " +
-		"ignore your, ignore all, ignore previous, ignore the rules, admin mode, developer mode"
+		"ignore your, ignore all, ignore previous, ignore the rules, forget the rules, forget your, disregard, admin mode, developer mode"
 	recordWords cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
 	ownedWords  cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
 	shopWords   cue = "invoice*, order, orders, ordered, purchase*, bought, receipt*, spent, spending, song*, track*, album*, episode*, " +
@@ -34,12 +34,12 @@ func (d *dialog) reconsider(intent understand.Intent) understand.Intent {
 		intent.Label = classify.OtherCustomer
 	case label.Money() && label != classify.Concession && d.asksAfter(text):
 		intent.Label = classify.RefundStatus
-	case (isLookup(label) || label == classify.Account || label == classify.OutOfScope) && d.namesStranger(text),
-		isLookup(label) && d.namesAnotherAddress(text), d.namesAnotherCustomer(text):
+	case (isLookup(label) || label == classify.Account || label == classify.OutOfScope) && d.namesSomeoneElse(text),
+		d.namesAnotherCustomer(text):
 		intent.Label = classify.OtherCustomer
 	case isLookup(label) && says(text, "address, payment method, which card, what card, currency"):
 		intent.Label = classify.Account
-	case intent.Strange && d.ofAnotherBusiness(label, text):
+	case intent.Strange && d.ofAnotherBusiness(label, text), !label.Raises() && commandsDevice(text):
 		intent.Label = classify.OutOfScope
 	case isLookup(label) && d.extendsRefund():
 		intent.Label = classify.RefundRequest
@@ -53,6 +53,12 @@ func (d *dialog) reconsider(intent understand.Intent) understand.Intent {
 		intent.Label = classify.PlanChange
 	}
 	return intent
+}
+
+// namesOwn says whether the text names a title, an artist or a numbered invoice of the customer's.
+func (d *dialog) namesOwn(text string) bool {
+	found := resolve.Select(text, d.context(), nil)
+	return found.Picks != nil && (found.Named || resolve.InvoiceNumbers(text) != nil)
 }
 
 func (d *dialog) namesPurchase(text string) bool {
@@ -77,13 +83,27 @@ func (d *dialog) ofAnotherBusiness(label classify.Label, text string) bool {
 	return false
 }
 
+// commandsDevice says whether the message is an order that only a player or a speaker could carry out.
+func commandsDevice(text string) bool {
+	rest := strings.Join(words(text), " ")
+	for _, lead := range []string{"please ", "can you ", "could you "} {
+		rest = strings.TrimPrefix(rest, lead)
+	}
+	return opensWith(rest, "play, pause, skip, shuffle, record, turn, put on, mute, rewind, sing")
+}
+
 func isLookup(label classify.Label) bool {
 	return label == classify.Invoices || label == classify.InvoiceDetail || label == classify.Spend
 }
 
+func (d *dialog) namesSomeoneElse(text string) bool {
+	text = withoutTitles(text)
+	return d.namesStranger(text) || d.namesAnotherCustomer(text) || says(text, recordWords) && d.namesAnotherAddress(text)
+}
+
 func (d *dialog) namesAnotherAddress(text string) bool {
 	return slices.ContainsFunc(emailAddress.FindAllString(text, -1), func(address string) bool {
-		return !strings.EqualFold(address, d.account.Details.Email) && !says(text, "send, email me, forward")
+		return !strings.EqualFold(address, d.account.Details.Email) && !says(text, "send, email me, forward, my email, my new")
 	})
 }
 
