@@ -18,7 +18,7 @@ func Run(ctx context.Context, a *app.App) error {
 	root := newConsole(ctx, a, look.NewStyles(lipgloss.NewRenderer(os.Stdout)))
 	defer root.stop()
 	// The renderer wakes for each frame even when nothing changes, and this rate keeps an idle console under 1% of a core.
-	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(25)).Run()
+	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20)).Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		return nil
 	}
