@@ -107,11 +107,12 @@ func (t *Turn) Write(text string) error {
 }
 
 // Close completes the reply from the records. If the model's words were withheld, missing or cut short, every result is
-// worded. Otherwise the customer is still told of any action that didn't simply go through.
+// worded. Otherwise the customer is still told of a handoff, the call limit, and any action that didn't simply go through.
 func (t *Turn) Close(cutShort bool) guard.Reply {
 	fallBack := cutShort || t.problems != nil || t.reply == ""
-	for _, result := range t.Tools.Results {
-		if r := result.Raised; fallBack || r != nil && (!r.Action.Settled() || r.Repeat) {
+	for i, result := range t.Tools.Results {
+		unfinished := result.Raised != nil && (!result.Raised.Action.Settled() || result.Raised.Repeat)
+		if fallBack || unfinished || result.Handoff != nil || i >= tools.Limit {
 			t.Say(result.Text)
 		}
 	}
@@ -125,6 +126,3 @@ func (t *Turn) Close(cutShort bool) guard.Reply {
 	}
 	return reply
 }
-
-// Trace is the record of how a turn was planned.
-type Trace = store.Trace
