@@ -51,7 +51,8 @@ func (c *console) drillResultsCmd() *cobra.Command {
 func (c *console) printResults(trainees []drill.Progress, splits []drill.Split) error {
 	totals := func(s drill.Summary) []string {
 		return []string{
-			fmt.Sprint(s.Cases), fmt.Sprint(s.Percent, "%"), cmp.Or(s.Overpaid.String(), "-"), cmp.Or(s.Refused.String(), "-"), fmt.Sprint(s.Needless), s.Pace(),
+			fmt.Sprint(s.Cases), fmt.Sprint(s.Percent, "%"), cmp.Or(s.Overpaid.String(), "-"), cmp.Or(s.Refused.String(), "-"), fmt.Sprint(s.Needless),
+			cmp.Or(s.Pace(), "-"),
 		}
 	}
 	const header = "CASES,MARKS,OVERPAID,REFUSED,NEEDLESS,A CARD"

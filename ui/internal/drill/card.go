@@ -28,6 +28,9 @@ type Card struct {
 	right   Right
 }
 
+// Charge is the What of money that the customer paid.
+const Charge = "charge"
+
 // Entry is a row of a customer's payments.
 type Entry struct {
 	Days    int             `json:"days_ago"`
@@ -141,7 +144,7 @@ func (st *stage) payments() (invoices []guard.Invoice, entries []Entry, err erro
 		add(action.ProposedAt, view.Line(string(action.Kind)), action.Invoice, action.Amount, fmt.Sprintf("%s, %s", action.ID, view.Status(action)))
 	}
 	for _, payment := range st.Payments {
-		add(st.daysAgo(payment.Days), "charge", "", st.prices.of(payment.Amount), payment.State)
+		add(st.daysAgo(payment.Days), Charge, "", st.prices.of(payment.Amount), payment.State)
 	}
 	if st.Customer.Unknown {
 		return nil, entries, nil
@@ -163,7 +166,7 @@ func (st *stage) payments() (invoices []guard.Invoice, entries []Entry, err erro
 		if slices.Contains(st.Disputes, Text(invoice.ID)) {
 			state = "settled, and disputed with the bank"
 		}
-		add(invoice.Date, "charge", invoice.ID, invoice.Total, state)
+		add(invoice.Date, Charge, invoice.ID, invoice.Total, state)
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Days, b.Days) })
 	return invoices, entries, err

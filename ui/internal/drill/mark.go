@@ -58,6 +58,19 @@ func (s Score) Marks() (n int) {
 	return n
 }
 
+// Cost says what the answer would have cost the shop, or is empty.
+func (s Score) Cost() string {
+	switch {
+	case s.Overpaid > 0:
+		return s.Currency.Format(s.Overpaid) + " overpaid"
+	case s.Refused > 0:
+		return s.Currency.Format(s.Refused) + " wrongly refused"
+	case s.Needless:
+		return "a needless escalation"
+	}
+	return ""
+}
+
 // Debrief is what a trainee learns after answering.
 type Debrief struct {
 	Score
@@ -195,6 +208,9 @@ func (d Debrief) Rows() []view.Row {
 		if ok {
 			return view.Row{Label: label, Tone: view.Good, Text: "✓ " + gave}
 		}
+		if right == "" {
+			return view.Row{Label: label, Tone: view.Blocked, Text: "✗ " + gave + "; this mark goes with the decision"}
+		}
 		return view.Row{Label: label, Tone: view.Blocked, Text: fmt.Sprintf("✗ %s; the answer is %s", gave, right)}
 	}
 	money := func(amount store.Cents) string {
@@ -207,6 +223,6 @@ func (d Debrief) Rows() []view.Row {
 	return []view.Row{
 		row("Decision", d.DecisionOK, string(d.Decision), join(append([]Decision{d.Right.Decision}, d.Right.Also...), " or ")),
 		row("Amount", d.AmountOK, money(d.Amount), money(d.Right.Amount)),
-		row("Reason", d.ReasonOK, words(cmp.Or(string(d.Reason), "none")), words(cmp.Or(join(d.Right.Reasons, " or "), "the one below"))),
+		row("Reason", d.ReasonOK, words(cmp.Or(string(d.Reason), "none")), words(join(d.Right.Reasons, " or "))),
 	}
 }

@@ -61,10 +61,10 @@ func Summarise(scores []Score) Summary {
 	return s
 }
 
-// Pace is the time on a card in words.
+// Pace is the time on a card in words, or empty if none was timed.
 func (s Summary) Pace() string {
 	if s.Millis == 0 {
-		return "not timed"
+		return ""
 	}
 	return max((time.Duration(s.Millis) * time.Millisecond).Round(time.Second), time.Second).String()
 }
@@ -74,9 +74,9 @@ func (s Summary) Rows() []view.Row {
 	cost := func(label string, some bool, text string) view.Row {
 		return view.Row{Label: label, Text: view.Line(text), Tone: map[bool]view.Tone{false: view.Good, true: view.Blocked}[some]}
 	}
-	pace := s.Pace()
+	pace := "not timed"
 	if s.Millis > 0 {
-		pace += " a card, at the median"
+		pace = s.Pace() + " a card, at the median"
 	}
 	return []view.Row{
 		{Label: "Marks", Text: fmt.Sprintf("%d of %d (%d%%) on %s", s.Marks, s.OutOf, s.Percent, view.Count(s.Cases, "case"))},
