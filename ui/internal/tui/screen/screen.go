@@ -42,4 +42,5 @@ const (
 	Chat     Name = "Chat"
 	Holds    Name = "Holds"
 	Audit    Name = "Audit"
+	Training Name = "Training"
 )
