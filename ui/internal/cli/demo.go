@@ -13,6 +13,7 @@ import (
 
 	"countersign/store"
 	"countersign/ui/internal/demo"
+	"countersign/ui/internal/tui"
 	"countersign/ui/internal/view"
 )
 
@@ -45,7 +46,7 @@ func (c *console) demoCmd() *cobra.Command {
 			if printed {
 				return c.printDemo(ctx, stage)
 			}
-			return errors.New("the tour has no screen yet: use --print")
+			return tui.Tour(ctx, stage, demo.Steps(full))
 		},
 	}
 	cmd.Flags().BoolVar(&full, "full", false, "give all eight steps")

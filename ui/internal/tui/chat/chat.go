@@ -32,6 +32,8 @@ type conversation struct {
 	log     transcript
 	input   *widget.Input
 	turn    *turn
+	// cued is waiting for its thread to load.
+	cued *Cue
 	// failure is why the last message got no answer.
 	failure error
 
@@ -75,7 +77,7 @@ func (s *Screen) Refresh() tea.Cmd {
 	case s.playing == nil || s.playing.ID != playing.ID:
 		s.begin(playing)
 	}
-	session, thread, resume, after := s.playing.Session, s.thread, !s.resumed, s.log.last()
+	session, thread, resume, after := s.playing.Session, s.thread, !s.resumed && s.cued == nil, s.log.last()
 	return screen.Load(s.env, &s.loads, func(context.Context) (now snapshot, err error) {
 		if now.threads, err = session.Threads(); err != nil {
 			return now, err
@@ -116,7 +118,7 @@ func (s *Screen) show(now snapshot) tea.Cmd {
 	if s.env.Showing() == screen.Chat {
 		s.read[s.thread] = s.log.last()
 	}
-	return nil
+	return s.takeCue()
 }
 
 // withReasons adds to each blocked call the rules that blocked it. They are for the reviewer, so the reply never has them.

@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/agent"
+	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
@@ -47,18 +48,24 @@ func (s *Screen) send() tea.Cmd {
 	if text == "" {
 		return nil
 	}
-	ctx, cancel := context.WithCancel(s.env.Context)
-	t := &turn{said: store.Message{Role: store.SpeakerCustomer, Text: text}, started: time.Now(), cancel: cancel}
 	s.input.Set("")
+	return s.start(Cue{Context: s.env.Context, Says: text})
+}
+
+func (s *Screen) start(cue Cue) tea.Cmd {
+	ctx, cancel := context.WithCancel(cue.Context)
+	t := &turn{said: store.Message{Role: store.SpeakerCustomer, Text: guard.Redact(cue.Says)}, started: time.Now(), cancel: cancel}
 	s.turn, s.failure, s.log.back = t, nil, 0
 
 	a, session, thread, events := s.env.App, s.playing.Session, s.thread, make(chan agent.Event)
 	take := func(context.Context) (done outcome, err error) {
 		defer cancel()
-		if done.by, err = a.Agent(ctx); err != nil {
-			return done, err
+		if done.by = cue.By; done.by == nil {
+			if done.by, err = a.Agent(ctx); err != nil {
+				return done, err
+			}
 		}
-		done.Turn, err = done.by.Chat(ctx, session, thread, text, func(event agent.Event) {
+		done.Turn, err = done.by.Chat(ctx, session, thread, cue.Says, func(event agent.Event) {
 			select {
 			case events <- event:
 			case <-ctx.Done():
@@ -66,7 +73,12 @@ func (s *Screen) send() tea.Cmd {
 		})
 		return done, err
 	}
-	finish := func(done outcome, err error) tea.Cmd { return s.finish(t, done, err) }
+	finish := func(done outcome, err error) tea.Cmd {
+		if cue.Then != nil {
+			return s.finishCue(cue, t, done, err)
+		}
+		return s.finish(t, done, err)
+	}
 	return tea.Batch(screen.Do(s.env, take, finish), t.listen(ctx, events), s.spin(t))
 }
 
