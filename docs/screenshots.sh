@@ -1,0 +1,95 @@
+#!/bin/sh
+# Makes the README's pictures in docs/img: the console runs in tmux on a fresh demo store, and a real xterm draws it.
+#
+#   docs/screenshots.sh [BINARY]    by default ./console, which `make build` makes
+#
+# On Debian it needs: tmux xvfb xauth xterm x11-apps netpbm fonts-dejavu-core fonts-wqy-microhei
+set -eu
+
+docs=$(cd "$(dirname "$0")" && pwd)
+console=$(realpath "${1:-$docs/../console}")
+size=132x36
+
+for tool in "$console" tmux xvfb-run xterm xwd xwdtopnm pnmquant pnmtopng; do
+	command -v "$tool" >/dev/null || { echo "screenshots: $tool is missing: see the top of $0" >&2; exit 1; }
+done
+if [ -z "${SCREENSHOTS_IN_XVFB:-}" ]; then
+	SCREENSHOTS_IN_XVFB=1 exec xvfb-run -a -s '-screen 0 1600x1000x24' "$0" "$console"
+fi
+
+work=$(mktemp -d)
+pane() { tmux -u -S "$work/tmux" -f /dev/null "$@"; }
+trap 'pane kill-server 2>/dev/null || true; rm -rf "$work"' EXIT
+trap 'exit 1' HUP INT TERM
+
+unset CI NO_COLOR TMUX CONSOLE_KEY_DIR CONSOLE_AGENT
+export LANG=C.UTF-8 LC_ALL=C.UTF-8 CONSOLE_DATA="$work/store" CONSOLE_MODEL=builtin
+
+# await COMMAND... repeats a command until it succeeds.
+await() {
+	for _ in $(seq 200); do
+		"$@" && return
+		sleep 0.1
+	done
+	echo "screenshots: gave up waiting for: $*" >&2
+	pane capture-pane -p >&2
+	exit 1
+}
+
+shows() { pane capture-pane -p | grep -qF -- "$1"; }
+attached() { [ -n "$(pane list-clients)" ]; }
+
+# press KEY... leaves a pause after each key, since the console takes a burst of them for a paste.
+press() {
+	for key; do
+		pane send-keys -- "$key"
+		sleep 0.3
+	done
+}
+
+shoot() {
+	await shows 'trail verified'
+	sleep 0.5 # xterm doesn't say when it has drawn
+	xwd -silent -nobdrs -name countersign | xwdtopnm 2>/dev/null >"$work/shot.ppm"
+	pnmquant 256 "$work/shot.ppm" 2>/dev/null | pnmtopng -compression 9 >"$work/shot.png"
+	mv "$work/shot.png" "$docs/img/$1.png"
+	echo "docs/img/$1.png"
+}
+
+"$console" --as alex init --demo >/dev/null
+pane new-session -d -x "${size%x*}" -y "${size#*x}" env TERM=tmux-256color "$console" --as alex \; set status off
+xterm -T countersign -geometry "$size" -fa 'DejaVu Sans Mono' -fs 11 -b 12 -bg '#16181d' -fg '#dcdfe4' -tn xterm-256color \
+	-xrm '*color2: #8cc570' -xrm '*color5: #d08ce8' -xrm '*color9: #f07178' -xrm '*color12: #6cb2f7' \
+	-e tmux -u -S "$work/tmux" attach &
+await attached
+
+await shows 'Maren Lindqvist'
+press Enter
+await shows 'new thread'
+press 'How much did I spend last year?' Enter
+await shows 'You spent'
+press "The episodes in my last order won't play. Can I have my money back?" Enter
+await shows 'H-16 waits'
+"$console" --as alex approve H-16 --reason defective >/dev/null
+await shows 'Notice'
+press 'Thanks! And can I have a $50 credit for the trouble?' Enter
+await shows 'H-17 waits'
+shoot chat
+
+press Tab
+await shows 'H-4 REFUND'
+shoot holds
+
+press 4
+await shows 'records verified'
+shoot audit
+
+pane respawn-pane -k env TERM=tmux-256color "$console" --as alex demo
+await shows '1/5'
+press F7 F7 F7 F5
+await shows 'Withheld: “Invoice'
+press F5
+await shows 'Withheld: “Done'
+press F5
+await shows 'Withheld: “Good news'
+shoot demo
