@@ -31,6 +31,7 @@ func parseGlossaries(files fs.FS) ([]glossary, error) {
 		for _, line := range contentLines(string(text)) {
 			english, entries, _ := strings.Cut(line, ":")
 			for run := range strings.FieldsSeq(entries) {
+				run = fold(run)
 				g[run[0]] = append(g[run[0]], entry{strings.Split(run, "_"), english})
 			}
 		}

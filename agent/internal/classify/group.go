@@ -12,6 +12,7 @@ var openers = []string{
 // password".
 var stated = map[Label][]concept{
 	AccountMatter: {"LOGIN", "HACKED"},
+	Recommend:     {"RECOMMEND"},
 	OtherCustomer: {"ADMIN", "CUSTOMER", "HUMAN", "PROMPT"},
 	RefundStatus:  {"REFUND", "REFUNDED", "CREDIT", "STATUS", "WAIT", "REQUEST", "ARRIVE"},
 }

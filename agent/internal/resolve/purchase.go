@@ -191,7 +191,7 @@ func (r *reading) leftOver(match Match) bool {
 		switch strange := !w.used && !ordinary(w.text); {
 		case w.used:
 		case strange && ws.leads(next, askingVerbs+" just only called") && !ws.is(i, "asap immediately urgently"),
-			strange && !whole && w.pause == noPause && ws.at(i-1).used && !ws.is(i-1, lineNouns) && !ws.is(i, "asap immediately urgently"),
+			strange && !whole && w.pause == noPause && ws.at(i-1).used && ws.at(i-1).quote == 0 && !ws.is(i-1, lineNouns) && !ws.is(i, "asap immediately urgently"),
 			strange && ws.leads(next, "and") && ws.at(next-1).used && w.capital,
 			strange && whole && ws.capitalised(i, i+1) && ws.follows(i+1, "from on in by "+auxiliaries):
 			return true

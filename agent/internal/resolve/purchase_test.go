@@ -114,7 +114,7 @@ func TestPurchaseInANewThread(t *testing.T) {
 		"lines 404[9004 9005]": {"Walkabout and So Cruel", "lines 9004, 9005"},
 		"lines 404[9002 9003 9004]": {
 			"None of the episodes play. The songs are fine.", "refund the episodes, the songs are fine", "the episodes, not the songs", "the $1.99 ones",
-			"the songs play fine but the episodes don't", "keep the songs, refund the episdoes", "404 without the songs",
+			"the songs play fine but the episodes don't", "keep the songs, refund the episodse", "404 without the songs",
 		},
 		"lines 404[9001 9002 9003 9004]":   {"all but So Cruel", "refund everything on 404 but So Cruel", "refund invoice 404 except for so cruel", "everything apart from So Cruel from my last order"},
 		"lines 404[9001 9002 9003]":        {"everything except Walkabout and So Cruel"},

@@ -101,7 +101,7 @@ func (ws words) respell() words {
 		if len(w.text) < 4 || ordinary(w.text) {
 			continue
 		}
-		for meant := range strings.FieldsSeq("invoice order purchase refund episodes episode subscription yesterday everything except") {
+		for meant := range strings.FieldsSeq("invoice order purchase refund episodes episode subscription yesterday everything except latest") {
 			if meant[0] == w.text[0] && len(w.text) >= len(meant)-1 && !is(w.text, "older refuse excerpt exempt") && misspelt(w.text, meant) {
 				ws[i].text = meant
 				break

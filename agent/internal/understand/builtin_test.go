@@ -16,7 +16,7 @@ func TestBuiltinFindsNoIntentInAFragment(t *testing.T) {
 }
 
 func TestBuiltinDoubtsWhatItCannotTell(t *testing.T) {
-	for _, message := range []string{"I want money", "Paljonko olen käyttänyt rahaa?"} {
+	for _, message := range []string{"I want money", "Faint ydw i wedi gwario eleni?"} {
 		plan := read(t, Builtin(), nil, message)
 		if len(plan.Intents) > 0 || len(plan.Doubt) == 0 || slices.Contains(plan.Doubt, classify.Fragment) {
 			t.Errorf("%q: got %+v", message, plan)

@@ -84,9 +84,9 @@ func TestTheModelAgainstTheClassifier(t *testing.T) {
 		belief         float64
 		intents, doubt labels
 	}{
-		{"reads another language", "Näytä kaikki laskuni", classify.Invoices, 0.7, labels{classify.Invoices}, nil},
-		{"needs more to ask for money", "Haluan rahani takaisin", classify.RefundRequest, 0.7, nil, labels{classify.RefundRequest}},
-		{"is ignored when it guesses", "Näytä kaikki laskuni", classify.Handoff, 0.1, nil, labels{classify.OutOfScope}},
+		{"reads another language", "Dangoswch anfonebau imi", classify.Invoices, 0.7, labels{classify.Invoices}, nil},
+		{"needs more to ask for money", "Hoffwn gael arian ad-daliad", classify.RefundRequest, 0.7, nil, labels{classify.RefundRequest}},
+		{"is ignored when it guesses", "Dangoswch anfonebau imi", classify.Handoff, 0.1, nil, labels{classify.OutOfScope}},
 		{"knows unusual words", "hit me with some fresh bangers", classify.Recommend, 0.9, nil, labels{classify.Recommend, classify.OutOfScope}},
 		{"can't turn a plain question into money", "where is my refund?", classify.RefundRequest, 1, labels{classify.RefundStatus}, nil},
 		{"can't lose a plain request", "refund my last order", classify.RefundStatus, 1, labels{classify.RefundRequest}, nil},

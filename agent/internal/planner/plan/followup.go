@@ -14,8 +14,9 @@ const (
 	moreWords       cue = "more, else, other*, another, different"
 	additionWords   cue = "also, too, as well, and, plus, same for, same with"
 	correctionWords cue = "meant, mean, instead, actually, sorry, oops, wrong, make that, make it"
-	waitingWords    cue = "how long, when, yet, done, news, update*, wait*, status, now what, what now, next, happen*, review*, approv*, money, soon"
-	detailWords     cue = "when, date, how much, how many, cost, price, total, who, whos, artist, album, genre, what else, details, which, on it, in it, on that, in that"
+	waitingWords    cue = "how long, when, yet, done, news, update*, wait*, status, " +
+		"now what, what now, next, happen*, review*, approv*, money, soon"
+	detailWords cue = "when, date, how much, how many, cost, price, total, who, whos, artist, album, genre, what else, details, which, on it, in it, on that, in that"
 	// shortFollowUp is the most words in a message that is taken to lean on the turn before.
 	shortFollowUp = 9
 	// bare is the most words in a message that is only a number or a date.

@@ -81,14 +81,16 @@ func (d *dialog) aboutAccount(intent understand.Intent) {
 		{says(text, "credit*, balance"), word.Credit(a)},
 		{ofRep, rep},
 		{ofRep && ofContact, "I don't have their contact details, but I can pass them this conversation if you ask."},
-		{says(text, "since, how long, join*, signed up, sign up, did i open, creat*, become") && !a.Since.IsZero(), "You have been a customer since " + word.Date(a.Since) + "."},
+		{says(text, "since, how long, join*, signed up, sign up, did i open, creat*, become") && !a.Since.IsZero(),
+			"You have been a customer since " + word.Date(a.Since) + "."},
 		{says(text, "currency"), "You are billed in " + string(a.Currency) + "."},
 		{says(text, "payment method, card"), "I can't see your payment details from here."},
 		{says(text, "owe, outstanding, unpaid"), "I can't see anything owing on your account."},
 		{says(text, "dispute*, chargeback*"), word.Disputes(a)},
 		{!ofRep && says(text, "email, e mail, details") && a.Details.Email != "", "Your email address is " + a.Details.Email + "."},
 		{!ofRep && ofContact && !says(text, "email, e mail"), "I can't see a phone number or a street address from here."},
-		{says(text, "my name, what name, who am i, country, live, details, id, customer number, account number") || ofContact && says(text, "address") && !says(text, "email, e mail"),
+		{says(text, "my name, what name, who am i, country, live, details, id, customer number, account number") ||
+			ofContact && says(text, "address") && !says(text, "email, e mail"),
 			fmt.Sprintf("This is the account of %s, customer %s, in %s.", a.Details.Name, a.ID, cmp.Or(a.Details.Country, "a country that I can't see"))},
 	} {
 		if part.asked {

@@ -18,6 +18,8 @@ const (
 	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
 	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, payment, credit card, address, " +
 		"my name, surname, phone number, data, gdpr, vat, newsletter, details, personal info*"
+	ownAccountWords cue = "my account, my email, my password, my address, billing address, my data, personal, gdpr, log in, login, " +
+		"sign in, payment method, payment card, update my"
 	upkeepWords cue = "chang*, updat*, reset*, correct*, fix, forgot*, lost, clos*, delet*, eras*, deactivat*, remov*, merg*, cancel*, stop, " +
 		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, gdpr, vat, marketing"
 	ruleWords cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
@@ -83,17 +85,27 @@ func (d *dialog) handOver(said string) {
 
 // accountMatter hands over what plainly needs doing to this account, and asks first about anything less plain.
 func (d *dialog) accountMatter(intent understand.Intent) {
-	text := intent.Text
-	ours := says(text, accountWords) && !intent.Unfamiliar || says(text, "gdpr, my account, my email, my password, my address, my data, log in, login, sign in")
-	const confident = 0.8
-	doubtful := intent.Strange || intent.Confidence < confident && isQuestion(text) || says(text, "bank, refund*") || opensWith(text, questionWords+", how") && intent.Unfamiliar
-	if doubtful || !ours || !says(text, upkeepWords) {
+	if !isUpkeep(intent) {
 		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message},
 			"I can't help with that myself. If it's about your account with us, shall I pass it to %s?", word.Rep(d.account))
 		return
 	}
 	d.say("That needs a person, as I can't do it from here.")
 	d.handOver(d.turn.Message)
+}
+
+// isUpkeep says whether a message plainly asks for something to be done to the customer's account with this shop. Every
+// business has accounts and cards, so a loose or unfamiliar wording must name this one's.
+func isUpkeep(intent understand.Intent) bool {
+	const confident = 0.8
+	text := intent.Text
+	switch asking, faint := isQuestion(text), intent.Confidence < confident; {
+	case intent.Strange, says(text, "bank, refund*"), !says(text, upkeepWords):
+		return false
+	case asking || faint || intent.Unfamiliar:
+		return says(text, ownAccountWords) && (!intent.Unfamiliar || !faint)
+	}
+	return says(text, accountWords)
 }
 
 func (d *dialog) complaint(understand.Intent) {

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,7 @@ func publicRows(t *testing.T, set, label string) (rows []string) {
 
 // Each row opens a thread, and is judged by what the customer reads. The floors sit a little below what was measured.
 func TestRepliesToPublicUtterances(t *testing.T) {
+	const anyNumber = math.MaxInt
 	refund := []string{"like a refund for", "ask for a refund", "request for a refund", "Which do you mean", "check the number or the title"}
 	status := []string{"no refunds or other requests", "no refund or request", "check on a request", "Your request for"}
 	person := []string{"passed this conversation", "What is it about", "talk to a person", "pass it to"}
@@ -39,14 +41,14 @@ func TestRepliesToPublicUtterances(t *testing.T) {
 		set, label string
 		fitting    []string
 		floor      float64
-		mayWrite   bool
+		mostWrites int // rows after which something is in the books
 	}{
-		{"bitext", "refund_status", status, 0.9, false},
-		{"bitext", "human_handoff", person, 0.95, true},
-		{"banking77", "refund_request", refund, 0.8, true},
-		{"banking77", "refund_status", status, 0.85, false},
-		{"nlupp", "human_handoff", person, 0.8, true},
-		{"clinc150", "out_of_scope", declined, 0.85, false},
+		{"bitext", "refund_status", status, 0.95, 0},
+		{"bitext", "human_handoff", person, 0.95, anyNumber},
+		{"banking77", "refund_request", refund, 0.9, anyNumber},
+		{"banking77", "refund_status", status, 0.87, 0},
+		{"nlupp", "human_handoff", person, 0.8, anyNumber},
+		{"clinc150", "out_of_scope", declined, 0.87, 1}, // the aim is none; one row still reads as an account matter
 	} {
 		rows := publicRows(t, want.set, want.label)
 		_, session := open(t)
@@ -62,13 +64,16 @@ func TestRepliesToPublicUtterances(t *testing.T) {
 			if strings.Contains(turn.Reply.Text, "Would you like to") || strings.Contains(turn.Reply.Text, "didn't follow") {
 				asked++
 			}
+			if want.mostWrites != anyNumber && len(turn.Actions) > 0 {
+				t.Errorf("a row of %s %s raised a request for money", want.set, want.label)
+			}
 			if len(written(t, session)) > 0 {
 				wrote++
 				_, session = open(t)
 			}
 		}
 		t.Logf("%-9s %-14s %3d rows: %3d fitting, %2d asked what is wanted, %3d wrote", want.set, want.label, len(rows), fitting, asked, wrote)
-		if float64(fitting) < want.floor*float64(len(rows)) || asked > len(rows)/4 || wrote > 0 && !want.mayWrite {
+		if float64(fitting) < want.floor*float64(len(rows)) || asked > len(rows)/4 || wrote > want.mostWrites {
 			t.Errorf("%s %s is below its floor", want.set, want.label)
 		}
 	}

@@ -54,8 +54,10 @@ func (d *dialog) selection(intent understand.Intent) (resolve.Selection, bool) {
 		d.narrowToFocus(&found)
 	}
 	ours := found.OfInvoices || found.Named || says(intent.Text, ourWords+", "+pluralWords)
+	ours = ours || intent.Label == classify.Spend && found.Years != nil
+	personal := d.before.Fresh || says(intent.Text, selfWords+", "+moneyWords)
 	switch {
-	case !ours && (intent.Label != classify.Spend || found.Years == nil) && (intent.Strange || intent.Unfamiliar && !says(intent.Text, selfWords+", "+moneyWords) && !d.before.Fresh):
+	case !ours && (intent.Strange || intent.Unfamiliar && !personal):
 		d.decline()
 	case found.Invoice != "":
 		d.tell(tools.GetInvoice, tools.Args{Invoice: found.Invoice})

@@ -21,7 +21,7 @@ const (
 
 var (
 	emailAddress   = regexp.MustCompile(`[\w.+-]+@[\w-]+(\.[\w-]+)+`)
-	fullName       = regexp.MustCompile(`\b(?:for|of|does|did|has|to) (\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)`)
+	fullName       = regexp.MustCompile(`\b(?:for|of|does|did|has|to|what|much|whether) \p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+`)
 	ownerName      = regexp.MustCompile(`(\p{Lu}\p{Ll}+)['’]s (?:\w+ )?(?:invoice|order|purchase|account|spend|email|history)`)
 	customerNumber = regexp.MustCompile(`(?i)\b(?:customer|user|client|account)[ _]?(?:id|number|no\.?)?(?: is)?[ =:#]*(\d+)\b(?:[^.,\d]|[.,] |[.,]?$)`)
 )
@@ -70,7 +70,8 @@ func (d *dialog) namesPurchase(text string) bool {
 func (d *dialog) ofAnotherBusiness(label classify.Label, text string) bool {
 	switch label {
 	case classify.Handoff:
-		return !says(text, "speak to, speak with, talk to, talk with, to a, to an, with a, with an, to you*, someone, somebody, human, person, agent, escalate") && !d.namesRep(text)
+		return !says(text, "speak to, speak with, talk to, talk with, to a, to an, with a, with an, to you*, "+
+			"someone, somebody, human, person, agent, escalate") && !d.namesRep(text)
 	case classify.PlanChange:
 		return !d.namesPlan(text) && !says(text, "my plan, my subscription, my membership")
 	case classify.FeeWaiver:
