@@ -29,7 +29,7 @@ func refund() Step {
 			Caption: "This is the reviewer's card. Its figures are read from the store, and the agent's own words are marked unverified.",
 			Scene:   Card, check: checkCard,
 		}, {
-			Caption: "The two songs play fine, so the reviewer takes them off and approves the four episodes. Notice the lower amount.",
+			Caption: "The two songs play fine, so the reviewer's call is to take them off and approve the four episodes. Notice the amount on the card.",
 			Scene:   Card, act: approveEpisodes, check: checkApproval,
 		}, {
 			Caption: "Back in her chat, Maren is told what was really paid. The gate wrote that notice from the record, with no model.",
