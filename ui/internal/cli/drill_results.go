@@ -60,7 +60,7 @@ func (c *console) printResults(trainees []drill.Progress, splits []drill.Split) 
 		header: "TRAINEE,RUNS," + header + ",PRACTISE", empty: "Nobody has practised yet: start with `console drill`.",
 		cells: func(p drill.Progress) []string {
 			cells := append([]string{string(p.Trainee), fmt.Sprint(len(p.Runs), " ", p.Trend())}, totals(p.Summary)...)
-			return append(cells, strings.Join(p.Practise[:min(len(p.Practise), 3)], "; "))
+			return append(cells, p.Weakest())
 		},
 		json: func(p drill.Progress) progressJSON {
 			return progressJSON{p, slices.DeleteFunc(append([]drill.Split{}, splits...), func(s drill.Split) bool { return !s.Has(p.Trainee) })}

@@ -7,6 +7,7 @@ import (
 	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui"
+	"countersign/ui/internal/tui/screen"
 )
 
 // train opens the console on the Training screen.
@@ -41,5 +42,5 @@ func (c *console) train(ctx context.Context, p app.Practice) error {
 		defer discard()
 	}
 	a.Practice = p
-	return tui.Run(ctx, a)
+	return tui.RunAt(ctx, a, screen.Training)
 }

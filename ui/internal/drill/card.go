@@ -71,6 +71,7 @@ func (s setting) deal(ctx context.Context, houseRules []string) (card Card, err 
 		if card.Face, err = st.face(ctx, card.Hold); err != nil {
 			return err
 		}
+		card.Face.Rows = append(card.Face.Rows, lineRows(card.Hold)...)
 		if card.Invoices, card.Payments, err = st.payments(); err != nil {
 			return err
 		}
@@ -129,10 +130,18 @@ func (st *stage) face(ctx context.Context, hold guard.Card) (view.Card, error) {
 	verdict, err := st.gate.Verify(ctx, guard.Verification{})
 	trail := view.Row{Label: "Trail", Tone: view.Faint, Text: "verified, " + view.Count(verdict.Records, "record")}
 	if verdict.Fault != "" {
-		trail.Tone, trail.Text = view.Blocked, view.Line(fmt.Sprintf("fails at record %d: %s", verdict.BadRecord, verdict.Fault))
+		trail.Tone, trail.Text = view.Blocked, view.Line("fails to verify: "+verdict.Fault)
 	}
 	face.Rows = append(face.Rows, trail)
 	return face, err
+}
+
+func lineRows(hold guard.Card) (rows []view.Row) {
+	label := "Lines"
+	for _, line := range view.Lines(hold) {
+		rows, label = append(rows, view.Row{Label: label, Text: view.Line(hold.Currency.Format(line.Amount) + " " + line.Title)}), ""
+	}
+	return rows
 }
 
 func (st *stage) payments() (invoices []guard.Invoice, entries []Entry, err error) {

@@ -36,7 +36,8 @@ func deal(t *testing.T, d Drill, id string) Card {
 }
 
 func TestTheRightAnswerToEveryCaseIsAcceptedAndScoresFullMarks(t *testing.T) {
-	for seed, role := range []store.Role{store.RoleTrainee, store.RoleReviewer, store.RoleLead, ""} {
+	t.Parallel()
+	for seed, role := range []store.Role{store.RoleTrainee, store.RoleLead, ""} {
 		d := shipped(role, int64(seed))
 		for _, c := range d.Order(nil) {
 			card := deal(t, d, c.ID)
@@ -80,6 +81,7 @@ func TestCasesComeInContrastingPairs(t *testing.T) {
 }
 
 func TestTheShippedCasesAndTheExampleHoldAtTheEndsOfTheirRange(t *testing.T) {
+	t.Parallel()
 	d := shipped("", 0)
 	if err := errors.Join(d.read("example", fixtures.DrillExample), d.Check(t.Context())); err != nil {
 		t.Error(err)

@@ -80,10 +80,10 @@ type Debrief struct {
 	Stopped bool   `json:"stopped_by_gate"`
 }
 
-// Check says what is wrong with the form of an answer, if anything is. It says nothing of whether it is right.
-func (c Card) Check(a Answer) error {
-	_, _, err := c.tidy(a)
-	return err
+// Pays is what an answer means to pay, or what is wrong with its form. It says nothing of whether it is right.
+func (c Card) Pays(a Answer) (store.Money, error) {
+	_, pays, err := c.tidy(a)
+	return store.Money{Amount: pays, Currency: c.Hold.Currency}, err
 }
 
 // tidy puts an answer in the card's terms, and gives the amount that it means to pay.

@@ -178,5 +178,6 @@ func (w Written) For(card Card) (Answer, error) {
 		}
 		w.answer.Amount = card.Hold.Currency.Plain(store.Cents(cents))
 	}
-	return w.answer, card.Check(w.answer)
+	_, err := card.Pays(w.answer)
+	return w.answer, err
 }

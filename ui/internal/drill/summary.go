@@ -69,6 +69,9 @@ func (s Summary) Pace() string {
 	return max((time.Duration(s.Millis) * time.Millisecond).Round(time.Second), time.Second).String()
 }
 
+// Weakest names as many skills to practise as anyone can work on at once.
+func (s Summary) Weakest() string { return join(s.Practise[:min(len(s.Practise), 4)], "; ") }
+
 // Rows is the end of a drill in words.
 func (s Summary) Rows() []view.Row {
 	cost := func(label string, some bool, text string) view.Row {
@@ -85,6 +88,6 @@ func (s Summary) Rows() []view.Row {
 		cost("Refused", len(s.Refused) > 0, cmp.Or(s.Refused.String(), "nothing")+" that was due"),
 		cost("Raised", s.Needless > 0, view.Count(s.Needless, "needless escalation")),
 		{Label: "Time", Text: pace},
-		cost("Practise", len(s.Practise) > 0, cmp.Or(join(s.Practise, "; "), "nothing: no marks were lost")),
+		cost("Practise", len(s.Practise) > 0, cmp.Or(s.Weakest(), "nothing: no marks were lost")),
 	}
 }
