@@ -19,7 +19,7 @@ const databaseFile = "console.db"
 
 func trail() Step {
 	return Step{
-		Name: "trail", Title: "The trail can't be rewritten", short: true,
+		Name: "trail", Title: "The trail shows tampering", short: true,
 		Intro: "Everything so far is on a signed trail. We verify it, then forge one digit in a scratch copy and verify that.",
 		Beats: []Beat{{
 			Caption: "Every proposal, verdict and decision is a signed record. Verifying checks each one, and replays the books from them.",
@@ -138,5 +138,5 @@ func rewrite(from, to, name string, change func([]byte) []byte) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(to, name), change(data), 0o600) //nolint:gosec // a scratch folder inside it
+	return os.WriteFile(filepath.Join(to, name), change(data), 0o600)
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"countersign/ui/internal/tui/look"
@@ -30,9 +31,9 @@ func (t *tour) guide() look.Block {
 		caption = look.Paragraph(styles.Faint, "Play tries it again.", width)
 	}
 	// A finding comes under the caption that it bears out, and above the words for the next step.
-	body := append(finding, caption...)
+	body := slices.Concat(finding, caption)
 	if t.playing != nil {
-		body = append(caption, finding...)
+		body = slices.Concat(caption, finding)
 	}
 	lines := look.Block{t.rule()}
 	for _, line := range body {
