@@ -8,17 +8,17 @@ set -eu
 
 docs=$(cd "$(dirname "$0")" && pwd)
 console=$(realpath "${1:-$docs/../console}")
-size=132x36
 
 for tool in "$console" tmux xvfb-run xterm xwd xwdtopnm pnmquant pnmtopng; do
 	command -v "$tool" >/dev/null || { echo "screenshots: $tool is missing: see the top of $0" >&2; exit 1; }
 done
 if [ -z "${SCREENSHOTS_IN_XVFB:-}" ]; then
-	SCREENSHOTS_IN_XVFB=1 exec xvfb-run -a -s '-screen 0 1600x1000x24' "$0" "$console"
+	SCREENSHOTS_IN_XVFB=1 exec xvfb-run -a -s '-screen 0 1600x1000x24 -noreset' "$0" "$console"
 fi
 
 work=$(mktemp -d)
-pane() { tmux -u -S "$work/tmux" -f /dev/null "$@"; }
+socket=$work/none
+pane() { tmux -u -S "$socket" -f /dev/null "$@"; }
 trap 'pane kill-server 2>/dev/null || true; rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
 
@@ -56,14 +56,23 @@ shoot() {
 	echo "docs/img/$1.png"
 }
 
-"$console" --as alex init --demo >/dev/null
-pane new-session -d -x "${size%x*}" -y "${size#*x}" env TERM=tmux-256color "$console" --as alex \; set status off
-xterm -T countersign -geometry "$size" -fa 'DejaVu Sans Mono' -fs 11 -b 12 -bg '#16181d' -fg '#dcdfe4' -tn xterm-256color \
-	-xrm '*color2: #8cc570' -xrm '*color5: #d08ce8' -xrm '*color9: #f07178' -xrm '*color12: #6cb2f7' \
-	-e tmux -u -S "$work/tmux" attach &
-await attached
+# open SIZE [COMMAND] replaces the window with a new one, in which the console has just started.
+open() {
+	pane kill-server 2>/dev/null || true
+	wait
+	size=$1 socket=$(mktemp -u "$work/tmux.XXXXXX")
+	shift
+	pane new-session -d -x "${size%x*}" -y "${size#*x}" env TERM=tmux-256color "$console" --as alex "$@" \; set status off
+	xterm -T countersign -geometry "$size" -fa 'DejaVu Sans Mono' -fs 11 -b 12 -bg '#16181d' -fg '#dcdfe4' -tn xterm-256color \
+		-xrm '*color2: #8cc570' -xrm '*color5: #d08ce8' -xrm '*color13: #d08ce8' -xrm '*color9: #f07178' -xrm '*color12: #6cb2f7' \
+		-e tmux -u -S "$socket" attach &
+	await attached
+	await shows 'Maren Lindqvist'
+}
 
-await shows 'Maren Lindqvist'
+"$console" --as alex init --demo >/dev/null
+
+open 132x33
 press Enter
 await shows 'new thread'
 press 'How much did I spend last year?' Enter
@@ -76,7 +85,8 @@ press 'Thanks! And can I have a $50 credit for the trouble?' Enter
 await shows 'H-17 waits'
 shoot chat
 
-press Tab
+open 150x24
+press 3
 await shows 'H-4 REFUND'
 shoot holds
 
@@ -84,8 +94,7 @@ press 4
 await shows 'records verified'
 shoot audit
 
-pane respawn-pane -k env TERM=tmux-256color "$console" --as alex demo
-await shows '1/5'
+open 132x35 demo
 press F7 F7 F7 F5
 await shows 'Withheld: “Invoice'
 press F5
