@@ -84,9 +84,6 @@ func learn(files fs.FS) (*Classifier, error) {
 	if c.lexicon, err = parseLexicon(string(concepts)); err != nil {
 		return nil, err
 	}
-	if c.glossaries, err = parseGlossaries(files); err != nil {
-		return nil, err
-	}
 	var phrases [len(labels)][][]token
 	for i, label := range labels {
 		text, err := fs.ReadFile(files, fmt.Sprintf("intents/%s.txt", label))
@@ -107,17 +104,19 @@ func learn(files fs.FS) (*Classifier, error) {
 	}
 	// The lexicon is complete, so each label's phrases can be described at the same time.
 	var examples [len(labels)][]example
-	var describing sync.WaitGroup
+	var work sync.WaitGroup
 	for i := range phrases {
-		describing.Go(func() {
+		work.Go(func() {
 			for _, tokens := range phrases[i] {
 				examples[i] = append(examples[i], example{features(c.lexicon.terms(tokens)), i})
 			}
 		})
 	}
-	describing.Wait()
+	work.Wait()
+	work.Go(func() { c.glossaries, err = parseGlossaries(files) }) // fitting leaves a core idle
 	c.model = fit(slices.Concat(examples[:]...))
-	return c, nil
+	work.Wait()
+	return c, err
 }
 
 // Read splits a message into its requests and guesses a label for each.
