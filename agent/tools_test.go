@@ -120,7 +120,7 @@ func TestRepeatsRaiseOneCardAndPayOnce(t *testing.T) {
 func TestHandoffWritesARowForReviewers(t *testing.T) {
 	handoff := call("escalate_to_human", `{"summary": "locked out", "urgency": "Urgent"}`)
 	d := scripted(t, line("I've passed this to a colleague.", handoff, handoff))
-	equal(t, "the reply", d.chat("help").Reply.Text, "I've passed this to a colleague.")
+	equal(t, "mentions of the handoff", strings.Count(d.chat("help").Reply.Text, "(T-1)"), 1)
 	rows := all(d.Handoffs())
 	equal(t, "the number of handoffs", len(rows), 1)
 	equal(t, "the row", fmt.Sprintln(rows[0].Name, rows[0].Text, rows[0].Urgency, rows[0].Thread), fmt.Sprintln("Ada Quill locked out high", d.thread))
