@@ -65,7 +65,7 @@ func (h Home) extend(ctx context.Context, path string, text func(empty bool) ([]
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return err
 	}
-	defer lock.Close()                                                       //nolint:errcheck // closing can only release it
+	defer lock.Close()
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600) //nolint:gosec // the user names the folder
 	if err != nil {
 		return err

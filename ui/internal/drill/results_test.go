@@ -94,7 +94,7 @@ func TestAnswersAreReadAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 	for fields, want := range map[string]string{
-		`"decision":"approve","ammount":"1"`: `did you mean "amount"?`, `"decision":"maybe"`: "use one of approve",
+		`"decision":"approve","amounts":"1"`: `did you mean "amount"?`, `"decision":"maybe"`: "use one of approve",
 		`"reason":"other"`: "no decision", `"decision":"edit"`: "needs an amount", `"decision":"reject"`: "needs a reason",
 		`"decision":"approve","amount":"900"`: "only lower", `"decision":"approve","amount":0`: "nothing to pay",
 		`"decision":"approve","lines":[9]`: "isn't among", `"decision":"halt"`: "a reviewer can't", `"decision":true`: "text or a number",
