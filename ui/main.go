@@ -13,7 +13,7 @@ import (
 
 // Main runs the command line in os.Args, and returns its exit status.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 	return cli.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
