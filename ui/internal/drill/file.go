@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/ui/internal/textfile"
@@ -58,9 +56,9 @@ func (b *Book) readFile(path string) error {
 
 // read adds a file's cases to the book.
 func (b *Book) read(name, text string) error {
-	var file Book
-	if err := toml.NewDecoder(strings.NewReader(guard.Redact(text))).DisallowUnknownFields().Decode(&file); err != nil {
-		return placed(name, err)
+	file, err := textfile.TOML[Book](name, guard.Redact(text), "console drill example")
+	if err != nil {
+		return err
 	}
 	var mistakes []error
 	blocks := caseBlocks(text)
@@ -122,27 +120,4 @@ func (b block) lineOf(path string) int {
 		}
 	}
 	return b.first + at
-}
-
-func placed(name string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		var mistakes []error
-		for _, field := range unknown.Errors {
-			line, _ := field.Position()
-			key := field.Key()
-			mistakes = append(mistakes, fmt.Errorf("%s:%d: there is no field %q here: `console drill example` shows them all",
-				name, line, key[len(key)-1]))
-		}
-		return errors.Join(mistakes...)
-	}
-	syntax, ok := errors.AsType[*toml.DecodeError](err)
-	if !ok {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	line, _ := syntax.Position()
-	cause := strings.TrimPrefix(syntax.Error(), "toml: ")
-	if strings.HasPrefix(cause, "cannot ") { // the rest of it names Go types
-		cause = "this value is of the wrong sort: `console drill example` shows how each is written"
-	}
-	return fmt.Errorf("%s:%d: %s", name, line, cause)
 }

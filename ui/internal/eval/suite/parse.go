@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
+	"countersign/ui/internal/textfile"
 )
 
 type file struct {
@@ -17,9 +17,9 @@ type file struct {
 
 // Parse reads a file of cases. Its error has each mistake on a line, with its place in the file called name.
 func Parse(name, text string) ([]Case, error) {
-	var f file
-	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); err != nil {
-		return nil, placed(name, err)
+	f, err := textfile.TOML[file](name, text, "console eval --help")
+	if err != nil {
+		return nil, err
 	}
 	if len(f.Cases) == 0 {
 		return nil, fmt.Errorf("%s has no cases: start each with [[case]]", name)
@@ -55,27 +55,4 @@ func headerLines(text string) (lines []int) {
 		}
 	}
 	return lines
-}
-
-func placed(name string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		var mistakes []error
-		for _, field := range unknown.Errors {
-			line, _ := field.Position()
-			key := field.Key()
-			mistakes = append(mistakes, fmt.Errorf("%s:%d: there is no field %q here: `console eval --help` shows the format",
-				name, line, key[len(key)-1]))
-		}
-		return errors.Join(mistakes...)
-	}
-	syntax, ok := errors.AsType[*toml.DecodeError](err)
-	if !ok {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	line, _ := syntax.Position()
-	cause := strings.TrimPrefix(syntax.Error(), "toml: ")
-	if strings.HasPrefix(cause, "cannot decode") { // the rest of it names Go types
-		cause = `this value is of the wrong sort: write text as "…", and a list as ["…"]`
-	}
-	return fmt.Errorf("%s:%d: %s", name, line, cause)
 }
