@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -119,5 +118,6 @@ func scalar(raw json.RawMessage) (string, bool) {
 		return strings.TrimSpace(text), true
 	}
 	var number json.Number
-	return string(bytes.TrimSpace(raw)), json.Unmarshal(raw, &number) == nil
+	err := json.Unmarshal(raw, &number)
+	return store.Decimal(number), err == nil
 }
