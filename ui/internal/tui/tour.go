@@ -41,7 +41,7 @@ type tour struct {
 func Tour(ctx context.Context, stage *guided.Stage, steps []guided.Step) error {
 	root := newTour(ctx, stage, steps, look.NewStyles(lipgloss.NewRenderer(os.Stdout)))
 	defer root.console.stop()
-	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20)).Run()
+	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler()).Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		return nil
 	}
