@@ -48,11 +48,17 @@ func Status(a store.Action) string {
 
 // Standing is Status, or for a hold how long is left.
 func Standing(a store.Action, now time.Time) string {
+	if Paused(a) {
+		return "paused " + Span(now.Sub(a.PausedAt)) + " for an answer"
+	}
 	if a.Status == store.Held {
 		return Due(a.DueAt, now)
 	}
 	return Status(a)
 }
+
+// Paused says whether a hold's clock is stopped by a question to the customer.
+func Paused(a store.Action) bool { return a.Status == store.Held && !a.PausedAt.IsZero() }
 
 // Flags are the rules that fired, without the one that every refund has.
 func Flags(a store.Action) string {

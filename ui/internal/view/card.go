@@ -24,18 +24,18 @@ type Card struct {
 // CardOf lays out a card. Everything on it is read from the store, except the rows marked unverified.
 func CardOf(c guard.Card, now time.Time) Card {
 	card := Card{Title: Line(fmt.Sprintf("%s  %s", c.ID, headline(c))), Standing: Standing(c.Action, now), Tone: StatusTone(c.Status)}
-	if c.Status == store.Held && now.After(c.DueAt) {
+	if c.Status == store.Held && !Paused(c.Action) && now.After(c.DueAt) {
 		card.Tone = Blocked
 	}
 	var r rows
 	r.findings(c.Findings)
+	r.claim(c.Action, now)
 	r.progress(c)
 	r.who(c)
 	r.invoice(c, now)
-	r.session(c.Session, c.Agent)
-	for _, note := range c.Notes {
-		r.add("Note", Plain, "%s: %s", note.By, note.Text)
-	}
+	r.said(c.Session)
+	r.remarks(c)
+	r.proposer(c.Session, c.Agent)
 	card.Rows = r
 	return card
 }
@@ -67,6 +67,31 @@ func (r *rows) findings(findings []store.Finding) {
 			}
 		}
 	}
+}
+
+func (r *rows) claim(a store.Action, now time.Time) {
+	if a.Status == store.Held && a.ClaimedBy != "" {
+		r.add("Claimed", Held, "by %s, for %s more", a.ClaimedBy, Span(a.ClaimedUntil.Sub(now)))
+	}
+}
+
+// remarks keeps what passed between the desk and the customer apart from the notes, which only reviewers read.
+func (r *rows) remarks(c guard.Card) {
+	var notes rows
+	for _, remark := range c.Notes {
+		switch remark.Event {
+		case store.EventAsked:
+			r.add("Question", Held, "“%s” (%s, to the customer)", remark.Text, remark.By)
+		case store.EventAnswered:
+			r.add("Answer", Good, "“%s”", remark.Text)
+		default:
+			notes.add("Note", Plain, "%s: %s (private)", remark.By, remark.Text)
+		}
+	}
+	if Paused(c.Action) {
+		r.add("Answer", Faint, "none yet; the clock is paused")
+	}
+	*r = append(*r, notes...)
 }
 
 func (r *rows) progress(c guard.Card) {
@@ -172,10 +197,13 @@ func brief(text string) string {
 	return text
 }
 
-func (r *rows) session(e store.Evidence, agent store.Name) {
+func (r *rows) said(e store.Evidence) {
 	if said := e.Said(); said != "" {
 		r.add("Said", Plain, "“%s”", brief(said))
 	}
+}
+
+func (r *rows) proposer(e store.Evidence, agent store.Name) {
 	promised := "promised nothing"
 	if len(e.Terms) > 0 {
 		promised = "promised: " + brief(join(e.Terms, ", "))
@@ -226,6 +254,8 @@ func Transcript(e store.Evidence) []Row {
 			r.add("Customer", Plain, "%s", line.Text)
 		case store.SpeakerAgent:
 			r.add("Agent", Faint, "%s", line.Text)
+		case store.SpeakerPerson:
+			r.add("Reviewer", Held, "%s", line.Text)
 		case store.SpeakerNotice:
 			r.add("Notice", Good, "%s", line.Text)
 		case store.SpeakerDraft:

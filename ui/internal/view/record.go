@@ -22,9 +22,9 @@ func Event(e guard.Entry) (string, Tone) {
 		return "edited", Good
 	}
 	tones := map[store.Event]Tone{
-		store.EventApproved: Good, store.EventSettled: Good,
+		store.EventApproved: Good, store.EventSettled: Good, store.EventAnswered: Good, store.EventHandoffAnswered: Good,
 		store.EventVoted: Held, store.EventEscalated: Held, store.EventRechecked: Held, store.EventReopened: Held,
-		store.EventHandedOff: Held, store.EventPayoutUnknown: Held,
+		store.EventHandedOff: Held, store.EventPayoutUnknown: Held, store.EventAsked: Held,
 		store.EventRejected: Blocked, store.EventVoided: Blocked, store.EventPayoutFailed: Blocked,
 		store.EventTurnAborted: Blocked, store.EventReplyWithheld: Blocked,
 	}
@@ -96,6 +96,12 @@ func Record(e guard.Entry) []Row {
 	if e.Action != "" {
 		r.add("Cause", Plain, "%s", join(e.Causes, "; "))
 	}
+	switch e.Type {
+	case store.EventClaimed:
+		r.add("Lapses", Plain, "%s", Time(e.Until))
+	case store.EventAsked:
+		r.add("Expires", Plain, "%s, if there is no answer", Time(e.Until))
+	}
 	if e.Ruling != nil {
 		r.ruling(*e.Ruling)
 	}
@@ -105,11 +111,18 @@ func Record(e guard.Entry) []Row {
 	}
 	switch {
 	case e.Session != nil:
-		r.session(*e.Session, e.Origin.Agent)
+		r.said(*e.Session)
+		r.proposer(*e.Session, e.Origin.Agent)
 	case e.Text != "" && e.Note == "":
 		r.add("Text", Blocked, "missing or changed")
 	case e.Type == store.EventReplyWithheld:
 		r.add("Withheld", Faint, "(unverified) %s", e.Note)
+	case e.Type == store.EventAsked:
+		r.add("Question", Held, "“%s” (to the customer)", e.Note)
+	case e.Type == store.EventAnswered:
+		r.add("Answer", Good, "“%s”", e.Note)
+	case e.Type == store.EventHandoffAnswered:
+		r.add("Reply", Good, "“%s” (to the customer)", e.Note)
 	case e.Type != store.EventPolicyApplied:
 		r.add("Note", Plain, "%s", e.Note)
 	}
