@@ -34,13 +34,15 @@ type console struct {
 	keyboard keyboard
 	watcher  watcher
 	verifier verifier
+	arrivals arrivals
 }
 
 func newConsole(ctx context.Context, a *app.App, styles *look.Styles) *console {
 	c := &console{}
 	ctx, c.quit = context.WithCancel(ctx)
 	c.base = &screen.Env{
-		Host: c, App: a, Styles: styles, Context: ctx, Work: &sync.RWMutex{}, Model: &screen.Model{State: screen.Looking},
+		Host: c, App: a, Styles: styles, Context: ctx, Work: &sync.RWMutex{}, After: after,
+		Model: &screen.Model{State: screen.Looking},
 	}
 	c.startAfresh()
 	return c
@@ -54,11 +56,18 @@ func (c *console) startAfresh() {
 	c.env = new(*c.base)
 	c.env.Context, c.dropEnv = context.WithCancel(c.base.Context)
 	c.tabs, c.dialogs, c.verifier, c.keyboard.waiting = newTabs(c.env), nil, verifier{}, nil
+	c.arrivals.seen, c.arrivals.unseen = 0, 0
 }
 
-// stop ends background work, and gives a write that is under way a moment to finish.
-func (c *console) stop() {
+// stop ends background work, writes what the screens were holding back, and gives any other write that is under way a
+// moment to finish. It returns what became of the former.
+func (c *console) stop() (outcomes []view.Row) {
 	c.quit()
+	for _, t := range c.tabs {
+		if finisher, ok := t.Screen.(screen.Finisher); ok {
+			outcomes = append(outcomes, finisher.Finish()...)
+		}
+	}
 	done := make(chan struct{})
 	go func() {
 		c.base.Work.Lock()
@@ -69,6 +78,7 @@ func (c *console) stop() {
 	case <-done:
 	case <-time.After(2 * time.Second):
 	}
+	return outcomes
 }
 
 // Init implements tea.Model.
@@ -99,6 +109,9 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		c.size = look.Size{Width: msg.Width, Height: msg.Height}
 	case tea.KeyMsg:
+		if c.Showing() == screen.Holds {
+			c.arrivals.unseen = 0
+		}
 		return c, c.receive(msg)
 	case screen.Then:
 		return c, msg()

@@ -73,8 +73,11 @@ func TestEveryViewFitsAndKeepsOutsideTextHarmless(t *testing.T) {
 		{"2", "aren't playing anyone"}, {"1 G", "Zed"}, {"R", "only a DEMO"}, {"/ zzz", "No customer matches"},
 		{"ctrl+u Zed enter", "^n new"}, {"up enter", "^p prompt"}, {"ctrl+t", "Began with"}, {"esc ctrl+p", "Turn 1 of 1"},
 		{"esc ctrl+o", "H-2 REFUND"}, {"a", "Approve H-2"}, {"n e", "Edit H-2"}, {"tab x", "Amount"}, {"esc r", "Why reject"},
-		{"tab " + unruly[:15] + " enter", "Reject H-2?"}, {"n esc t", "Transcript"}, {"esc enter", "esc close"}, {"esc g", "H-1 CREDIT"},
-		{"t", "Transcript"}, {"esc l", "T-1 Zed"}, {"l", "No payouts"}, {"l", "H-2 REFUND"},
+		{"tab " + unruly[:15] + " enter", "Reject H-2,"}, {"n esc t", "Transcript"}, {"esc enter", "esc close"}, {"esc g", "H-1 CREDIT"},
+		{"t", "Transcript"}, {"esc x", "Escalate H-1"}, {"esc i", "Ask the customer"}, {"esc n", "private note"}, {"esc S", "Sort by"},
+		{"esc / age:x", "write age:"}, {"esc l", "Nothing needs you"}, {"l", "T-1 Zed"}, {"a", "Answer T-1"}, {"esc c", "Close T-1"},
+		{"n l", "No payouts"}, {"l", "Nothing has been blocked"}, {"l", "Nothing has been overridden"}, {"l", "H-2 REFUND"},
+		{"O", "Grant an override"}, {"esc D", "Record a dispute"}, {"esc 7", "Waiting now"},
 		{"4", "Record"}, {"/ outcome:held enter", "held: H-2"}, {"s", "The story"}, {"esc o", "Keep only"},
 		{"esc 5", "CS-1"}, {"s", "Close the shift?"}, {"n u", "Nothing has been blocked"}, {"?", "Help"},
 	} {

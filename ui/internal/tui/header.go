@@ -16,7 +16,7 @@ import (
 func (c *console) header() look.Block {
 	width := c.size.Width - 2
 	fit := func(wording func(brevity int) (left, right string)) string {
-		const briefest = 3
+		const briefest = 4
 		for brevity := 0; ; brevity++ {
 			if left, right := wording(brevity); look.Width(left+right)+2 <= width || brevity == briefest {
 				return " " + look.Spread(left, right, width)
@@ -25,13 +25,17 @@ func (c *console) header() look.Block {
 	}
 	return look.Block{
 		fit(func(brevity int) (string, string) { return c.tabBar(brevity), c.trailState(brevity) }),
-		fit(func(brevity int) (string, string) { return c.people(brevity), c.modelState(brevity) }),
+		fit(func(brevity int) (string, string) { return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) }),
 	}
 }
 
 func (c *console) tabBar(brevity int) string {
 	styles := c.env.Styles
 	var parts []string
+	pad, gap := " ", ""
+	if brevity > 1 {
+		pad, gap = "", " "
+	}
 	if brevity == 0 {
 		parts = append(parts, styles.Strong.Render("Countersign")+" ")
 	}
@@ -43,15 +47,18 @@ func (c *console) tabBar(brevity int) string {
 		if badged, ok := t.Screen.(screen.Badged); ok && badged.Badge() != "" {
 			badge = " " + badged.Badge()
 		} else if t.name == screen.Holds && c.env.Overview.Holds > 0 {
-			badge = fmt.Sprintf(" (%d)", c.env.Overview.Holds)
+			badge = fmt.Sprintf(" (%d)", c.env.Overview.Holds) + c.arrivals.badge()
 		}
 		if i == c.current {
 			parts = append(parts, styles.Chosen(number+name+badge))
-		} else {
-			parts = append(parts, " "+styles.Faint.Render(number)+name+styles.Held.Bold(true).Render(badge)+" ")
+			continue
 		}
+		if brevity > 3 && len(name) > len(screen.Holds) {
+			name = name[:3]
+		}
+		parts = append(parts, pad+styles.Faint.Render(number)+name+styles.Held.Bold(true).Render(badge)+pad)
 	}
-	return strings.Join(parts, "")
+	return strings.Join(parts, gap)
 }
 
 func (c *console) trailState(brevity int) string {

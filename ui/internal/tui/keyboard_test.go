@@ -68,9 +68,9 @@ func TestHelpStartsWithTheScreenInView(t *testing.T) {
 	u := sit(t, demo(t))
 	u.opensHolds()
 	u.presses("?")
-	u.sees("Holds a Approve it as proposed")
+	u.sees("Holds: after deciding u Take back")
 	u.presses("G")
-	u.sees("Close or open the shift")
+	u.sees("Show the next period")
 }
 
 const keysPage = `# Keys
@@ -78,9 +78,9 @@ const keysPage = `# Keys
 In the console, ` + "`?`" + ` lists these keys and the footer shows the ones that matter most. A key in brackets there is
 disabled: press it to see why.
 
-While an input has focus, letters and digits are text, and ` + "`f1`" + ` opens Help. Every decision is confirmed with ` + "`y`" + `,
-which counts only with a 30 ms pause before and after it, so that pasted text decides nothing. A program that drives the
-console must pause between keys too, or use the commands.
+While an input has focus, letters and digits are text, and ` + "`f1`" + ` opens Help. Every decision takes a second key
+(` + "`y`, a reason's number or `enter`" + `), which counts only with a 30 ms pause before and after it, so that pasted text decides
+nothing. A program that drives the console must pause between keys too, or use the commands.
 
 This page is made from the bindings by ` + "`go test ./ui/internal/tui -run KeysPage -update`" + `.
 `

@@ -11,7 +11,9 @@ import (
 	"countersign/ui/internal/tui/holds"
 	"countersign/ui/internal/tui/personas"
 	"countersign/ui/internal/tui/policy"
+	"countersign/ui/internal/tui/reports"
 	"countersign/ui/internal/tui/screen"
+	"countersign/ui/internal/tui/training"
 )
 
 type tab struct {
@@ -27,6 +29,8 @@ func newTabs(env *screen.Env) []tab {
 		{screen.Holds, holds.New(env)},
 		{screen.Audit, audit.New(env)},
 		{"Policy", policy.New(env)},
+		{screen.Training, training.New(env)},
+		{"Reports", reports.New(env)},
 	}
 }
 

@@ -47,9 +47,14 @@ func styles(profile termenv.Profile) *look.Styles {
 	return look.NewStyles(renderer)
 }
 
-// sit opens a console at 80x24, and waits for it to have read the store.
+// sit opens a console at 80x24 whose countdowns take no time, and waits for it to have read the store.
 func sit(t *testing.T, a *app.App) *user {
+	return sitWith(t, a, func(_ time.Duration, then screen.Then) tea.Cmd { return func() tea.Msg { return then } })
+}
+
+func sitWith(t *testing.T, a *app.App, after func(time.Duration, screen.Then) tea.Cmd) *user {
 	u := &user{t: t, app: a, console: newConsole(context.Background(), a, styles(termenv.ANSI)), drawn: make(chan struct{}, 1)}
+	u.console.base.After, u.console.env.After = after, after
 	u.program = teatest.NewTestModel(t, u, teatest.WithInitialTermSize(80, 24))
 	t.Cleanup(func() {
 		_ = u.program.Quit()

@@ -61,17 +61,21 @@ func after(delay time.Duration, then screen.Then) tea.Cmd {
 type glance struct {
 	guard.Overview
 	origin store.Seal
+	news   news
 }
 
 // Sync implements screen.Host.
 func (c *console) Sync() tea.Cmd {
-	a := c.base.App
+	a, seen := c.base.App, c.arrivals.seen
 	return screen.Load(c.base, &c.watcher.loads, func(context.Context) (now glance, err error) {
 		for record, err := range a.Gate.Trail(openingRecords + 1) {
 			if err != nil {
 				return now, err
 			}
 			now.origin = cmp.Or(record.Text, now.origin)
+		}
+		if now.news, err = readNews(a.Gate, seen); err != nil {
+			return now, err
 		}
 		now.Overview, err = a.Gate.Overview(a.Reviewer)
 		return now, err
@@ -84,5 +88,5 @@ func (c *console) synced(now glance) tea.Cmd {
 		c.Say(view.Good, "The store was rebuilt, so the console has started afresh.")
 	}
 	c.watcher.loaded, c.watcher.origin, c.env.Overview = true, now.origin, now.Overview
-	return tea.Batch(c.refreshTabs(), c.verifyNew())
+	return tea.Batch(c.refreshTabs(), c.verifyNew(), c.announce(now.news))
 }

@@ -115,9 +115,8 @@ func (e *edit) confirm(decision guard.Decision, pays store.Money) {
 	if !e.byAmount {
 		row.Text += fmt.Sprintf(", for %d of %s", len(decision.Lines), view.Count(len(e.lines.Items()), "line"))
 	}
-	e.owner.ask(e.card, question{decision, fmt.Sprintf("Approve %s for %s?", e.card.ID, pays), []view.Row{
-		row, {Label: "Refused", Text: "the rest, which can't be asked for again unless a reviewer reopens it"},
-	}})
+	e.owner.confirm(e.card, decision, fmt.Sprintf("Approve %s for %s?", e.card.ID, pays),
+		row, view.Row{Label: "Refused", Text: "the rest, which can't be asked for again unless a reviewer reopens it"})
 }
 
 // View implements screen.Dialog.

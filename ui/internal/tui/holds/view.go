@@ -1,120 +1,149 @@
 package holds
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"countersign/store"
-	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/view"
 )
 
-// cardHeight is enough for a usual card, which comes before the length of the list.
-const cardHeight = 14
+const (
+	// cardHeight is enough for a usual card, which comes before the length of the list.
+	cardHeight = 15
+	// shortList keeps its height when a message takes a line from a small window, so that the card doesn't jump.
+	shortList = 8
+)
 
 // View implements screen.Screen.
 func (s *Screen) View(size look.Size) look.Block {
 	styles, shelf := s.env.Styles, s.shelves[s.shelf]
-	pane := look.Pane{Title: s.shelfBar(), Focused: true, Foot: styles.Faint.Render(s.list.Position())}
-	if held := s.env.Overview.Held.String(); s.shelf == waiting && s.env.Overview.Holds > 0 {
-		pane.Aside = styles.Strong.Render(view.Line(held))
+	list, detail := size.Split(max(size.Height-cardHeight, min(shortList, size.Height*4/9)))
+	empty := len(s.list.Items()) == 0 && s.loaded
+	if empty {
+		list = size
 	}
-	if len(s.list.Items()) == 0 && s.loaded {
-		pane.Body = styles.Empty(shelf.empty, shelf.next, size.Inner())
-		return styles.Pane(pane, size)
-	}
-	list, detail := size.Split(max(size.Height-cardHeight, min(6, size.Height/3)))
-	pane.Body = s.list.View(styles, list.Inner())
-	return size.Join(styles.Pane(pane, list), s.cardPane(detail))
-}
-
-func (s *Screen) shelfBar() string {
-	styles := s.env.Styles
-	var names []string
-	for i, shelf := range s.shelves {
-		name := shelf.name + shelf.tally(s.env.Overview)
-		if i == s.shelf {
-			names = append(names, styles.Accent.Render("▸ "+name))
-		} else {
-			names = append(names, styles.Faint.Render(name))
-		}
-	}
-	return strings.Join(names, styles.Faint.Render(" · "))
-}
-
-func (s *Screen) cardPane(size look.Size) look.Block {
-	styles, card := s.env.Styles, s.cardOf(s.detail)
-	pane := look.Pane{
-		Title: styles.Strong.Render(card.Title), Aside: styles.Tone(card.Tone).Render(view.Line(card.Standing)),
-		Body: styles.Rows(card.Rows, size.Inner().Width), More: "enter",
-	}
-	if lines := s.invoiceLines(s.detail, size.Inner().Width); len(pane.Body)+len(lines) <= size.Inner().Height {
-		pane.Body = append(pane.Body, lines...)
+	pane := look.Pane{Focused: true, Aside: s.total(), Foot: s.status(list.Width - 10)}
+	pane.Title = s.shelfBar(list.Width - 10 - look.Width(pane.Aside))
+	room := list.Inner()
+	pane.Body = s.filterLine(room.Width)
+	room.Height -= len(pane.Body)
+	switch {
+	case !empty:
+		pane.Body = append(pane.Body, s.list.View(styles, room)...)
+		return size.Join(styles.Pane(pane, list), s.cardPane(detail))
+	case s.filter.Value() != "":
+		pane.Body = append(pane.Body, styles.Empty("Nothing here matches", "Change the filter with /, or clear it with esc.", room)...)
+	default:
+		pane.Body = append(pane.Body, styles.Empty(shelf.empty, shelf.next, room)...)
 	}
 	return styles.Pane(pane, size)
 }
 
-// cardOf lays out an action's card, or a handoff in the same shape.
-func (s *Screen) cardOf(d detail) view.Card {
-	now := s.env.App.Gate.Now()
-	switch h := d.handoff; {
-	case d.card.ID != "":
-		card := view.CardOf(d.card, now)
-		blocked := slices.ContainsFunc(d.card.Findings, func(f store.Finding) bool { return f.Effect == store.Blocked })
-		if d.card.Status == store.Held && d.card.Barred != nil && !blocked { // a block has a row of its own
-			card.Rows = append([]view.Row{{Label: "Barred", Tone: view.Blocked, Text: view.Line(d.card.Barred.Error())}}, card.Rows...)
-		}
-		return card
-	case h.ID != "":
-		rows := []view.Row{
-			{Label: "Summary", Tone: view.Held, Text: "(unverified) " + view.Line(h.Text)},
-			{Label: "Urgency", Text: string(h.Urgency)}, {Label: "Rep", Text: view.Line(cmp.Or(h.Rep, "none"))}, {},
-		}
-		const latest = 6
-		return view.Card{
-			Title: view.Line(string(h.ID) + "  " + h.Name + " needs a person"), Standing: "waiting " + view.Span(now.Sub(h.At)), Tone: view.Held,
-			Rows: append(rows, threadRows(d.thread[max(len(d.thread)-latest, 0):])...),
-		}
+func (s *Screen) filterLine(width int) look.Block {
+	_, problem := parseQuery(s.filter.Value())
+	if problem == "" {
+		return s.filter.View(s.env.Styles, width)
 	}
-	return view.Card{}
+	problem = look.Cut(problem, width*2/3)
+	return look.Block{look.Spread(s.filter.View(s.env.Styles, width-look.Width(problem)-1)[0], s.env.Styles.Held.Render(problem), width)}
 }
 
-// invoiceLines lists the lines that an action is for.
-func (s *Screen) invoiceLines(d detail, width int) (lines look.Block) {
+// total is the count and sum of the rows in the list.
+func (s *Screen) total() string {
+	var cards []store.Action
+	for _, i := range s.list.Items() {
+		cards = append(cards, i.action.Action)
+	}
+	text := sum(cards)
+	switch {
+	case s.list.More && s.shelf == waiting:
+		text = view.Line(s.env.Overview.Held.String())
+	case s.list.More || text == "":
+		return ""
+	case s.filter.Value() != "" || s.shelf > payouts:
+		text = fmt.Sprintf("%d for %s", len(cards), text)
+	}
+	return s.env.Styles.Strong.Render(look.Cut(text, 28))
+}
+
+// shelfBar names as many of the lists as fit, around the one in view.
+func (s *Screen) shelfBar(width int) string {
+	styles, overview := s.env.Styles, s.env.Overview
+	counts := map[int]int64{waiting: overview.Holds, needsMe: s.needs, handedOff: overview.Handoffs, payouts: overview.Payouts}
+	if s.shelves[s.shelf].queue && s.loaded && !s.list.More && s.filter.Value() == "" {
+		counts[s.shelf] = int64(len(s.list.Items())) // less what is about to be written, like the sum beside it
+	}
+	var names []string
+	current := 0
+	for i, shelf := range s.shelves {
+		name := shelf.name
+		if counts[i] > 0 {
+			name += fmt.Sprint(" ", counts[i])
+		}
+		if i == s.shelf {
+			current, names = len(names), append(names, styles.Accent.Render("▸ "+name))
+		} else if s.offers(i) {
+			names = append(names, styles.Faint.Render(name))
+		}
+	}
+	for from, to := 0, len(names); ; {
+		bar := strings.Join(names[from:to], styles.Faint.Render(" · "))
+		if from > 0 {
+			bar = styles.Faint.Render("‹ ") + bar
+		}
+		if to < len(names) {
+			bar += styles.Faint.Render(" ›")
+		}
+		switch {
+		case look.Width(bar) <= width || to-from == 1:
+			return bar
+		case to-1-current >= current-from:
+			to--
+		default:
+			from++
+		}
+	}
+}
+
+// status is the list's bottom border, where things can come and go without moving anything. The most urgent is first.
+func (s *Screen) status(width int) string {
 	styles := s.env.Styles
-	for i, line := range view.Lines(d.card) {
-		label := look.Spaces(look.LabelWidth)
-		if i == 0 {
-			lines, label = append(lines, ""), styles.Faint.Render(look.Fit("Lines", look.LabelWidth))
+	var parts []string
+	if len(s.unread) > 0 {
+		parts = append(parts, styles.Blocked.Bold(true).Render("✗ "+view.Count(len(s.unread), "decision")+" refused"))
+	}
+	const named = 2
+	for i, p := range slices.Backward(s.pending) {
+		text := fmt.Sprintf("%s in %ds", p, p.left)
+		if p.left == 0 {
+			text = fmt.Sprintf("%s: writing", p)
 		}
-		title := view.Line(line.Title) + "  " + styles.Faint.Render(view.Line(line.Genre))
-		lines = append(lines, look.Spread(label+title, d.card.Currency.Format(line.Amount), width))
+		if len(s.pending)-i > named {
+			parts = append(parts, styles.Held.Render(fmt.Sprintf("%d more", i+1)))
+			break
+		}
+		parts = append(parts, styles.Held.Bold(true).Render(text))
 	}
-	return lines
-}
-
-func threadRows(thread []store.Message) []view.Row {
-	var evidence store.Evidence
-	for _, message := range thread {
-		evidence.Transcript = append(evidence.Transcript, store.Utterance{Role: message.Role, Text: message.Text})
+	if marked := s.markedCards(); marked != nil {
+		parts = append(parts, styles.Good.Render("marked "+tally(marked)))
 	}
-	return view.Transcript(evidence)
-}
-
-func (s *Screen) showWhole(d detail) {
-	card := s.cardOf(d)
-	s.env.Open(&dialog.Pager{Env: s.env, Title: card.Title, Text: func(width int) look.Block {
-		return append(s.env.Styles.Rows(card.Rows, width), s.invoiceLines(d, width)...)
-	}})
-}
-
-func (s *Screen) showTranscript(d detail) {
-	rows := append(view.Transcript(d.card.Session), threadRows(d.thread)...)
-	if len(rows) == 0 {
-		s.env.Say(view.Faint, "No conversation came with it.")
-		return
+	if !s.order.natural() {
+		parts = append(parts, styles.Faint.Render("by "+s.order.name))
 	}
-	s.env.Open(dialog.Rows(s.env, "Transcript of "+d.key(), rows))
+	if position := s.list.Position(); position != "" {
+		parts = append(parts, styles.Faint.Render(position))
+	}
+	line := func() string { return strings.Join(parts, styles.Faint.Render(" · ")) }
+	// The footer is the card's, and in a narrow window never gets as far as the list's keys.
+	if keys := "/ filter · S sort · * mark routine · l lists"; len(parts) == 1 && len(s.pending)+len(s.unread) == 0 &&
+		s.shelf == waiting && look.Width(keys+" · "+line()) <= width {
+		parts = append([]string{styles.Faint.Render(keys)}, parts...)
+	}
+	for len(parts) > 1 && look.Width(line()) > width {
+		parts = parts[:len(parts)-1]
+	}
+	return line()
 }

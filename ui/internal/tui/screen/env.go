@@ -3,6 +3,7 @@ package screen
 import (
 	"context"
 	"sync"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -40,6 +41,8 @@ type Env struct {
 	Context context.Context
 	// Work is read-locked by each piece of background work, so that the console can wait for them as it quits.
 	Work *sync.RWMutex
+	// After runs then on the UI's goroutine once a delay has passed. Tests put their own clock here.
+	After func(delay time.Duration, then Then) tea.Cmd
 
 	Overview guard.Overview
 	Model    *Model

@@ -7,6 +7,7 @@ import (
 	"countersign/store"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/view"
 )
 
 // Screen is one tab of the console. Its methods run on the UI's goroutine, so they must not touch the store or the
@@ -25,6 +26,10 @@ type Badged interface{ Badge() string }
 
 // Linked is a screen that others can open at one action. Follow is called just before Refresh.
 type Linked interface{ Follow(store.ActionID) }
+
+// Finisher is a screen that holds writes back. Finish is called once the console has quit: it carries them out, however
+// long that takes, and says what became of each in a tone that is Blocked for a refusal.
+type Finisher interface{ Finish() []view.Row }
 
 // Dialog is a box over a screen, which takes every key while it is open.
 type Dialog interface {
