@@ -160,7 +160,8 @@ func TestAQuestionPausesACardAndANoteStaysPrivate(t *testing.T) {
 	r.presses("G")
 	r.sees("for an answer", "Question “Which track?” (lee, to the customer)")
 	must(r.app.Gate.Answer(lead, "H-4", "The third"))
-	r.sees("Answer “The third”", "due in")
+	r.sees("Answer “The third”", "answered")
+	r.seesNo("for an answer")
 }
 
 func TestSkippingAndSorting(t *testing.T) {
