@@ -35,8 +35,8 @@ func (c *console) demoCmd() *cobra.Command {
 			if printed = printed || c.json; !printed && (!isTerminal(c.stdin) || !isTerminal(c.stdout)) {
 				return errors.New("the tour needs a terminal: `console demo --print` runs it without one")
 			}
-			// A closed window or pipe must not end the process before the store is removed.
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGPIPE)
+			// A closed pipe must not end the process before the store is removed.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGPIPE)
 			defer stop()
 			stage, err := demo.Open(c.options)
 			if err != nil {

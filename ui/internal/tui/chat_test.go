@@ -11,7 +11,7 @@ import (
 )
 
 func TestARefundIsHeldEditedApprovedAndTold(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.sees("DEMO", "Holds (12)", "builtin: not a language model", "Start here", "trail verified")
 	u.plays("Maren")
 	u.sees("console model pull")
@@ -31,7 +31,7 @@ func TestARefundIsHeldEditedApprovedAndTold(t *testing.T) {
 }
 
 func TestANoticeMarksTheChatTabUntilItIsRead(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.plays("Priya")
 	u.sees("has a click all the way") // her latest thread is resumed
 	u.presses("shift+tab")
@@ -43,7 +43,7 @@ func TestANoticeMarksTheChatTabUntilItIsRead(t *testing.T) {
 }
 
 func TestThreadsCanBeStartedLeftAndScrolled(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.plays("Maren")
 	u.says("What was in my last order?")
 	u.sees("Péniche", "^t threads")
@@ -62,7 +62,7 @@ func TestThreadsCanBeStartedLeftAndScrolled(t *testing.T) {
 }
 
 func TestABlockedCallNamesItsRule(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.plays("Dexter")
 	u.presses("up", "enter")
 	u.sees("blocked as H-16", "(CS-1)")

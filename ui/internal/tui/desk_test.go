@@ -55,7 +55,7 @@ func (r *reviewer) quits() (string, error) {
 }
 
 func TestUndoWritesNothing(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	before := records(r.app)
 	r.presses("a", "y")
 	r.sees("approve H-4 in 5s", "H-5 REFUND", "Waiting 11", "u undo")
@@ -73,7 +73,7 @@ func TestUndoWritesNothing(t *testing.T) {
 }
 
 func TestADecisionIsWrittenAfterFiveSeconds(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	r.presses("r", "3")
 	r.waits(4)
 	expect(t, r.app, "H-4", store.Held, 795)
@@ -87,7 +87,7 @@ func TestADecisionIsWrittenAfterFiveSeconds(t *testing.T) {
 }
 
 func TestQuittingWritesAtOnceAndReportsARefusal(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	r.presses("a", "y")
 	r.sees("H-5 REFUND")
 	r.presses("a", "y")
@@ -102,7 +102,7 @@ func TestQuittingWritesAtOnceAndReportsARefusal(t *testing.T) {
 }
 
 func TestRoutineCardsAreDecidedTogether(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	var routine []store.Action
 	var sum store.Sums
 	for hold, err := range r.app.Gate.Holds() {
@@ -135,7 +135,7 @@ func TestRoutineCardsAreDecidedTogether(t *testing.T) {
 }
 
 func TestAClaimIsSeenByASecondConsole(t *testing.T) {
-	a := demo(t)
+	a := demoShop(t)
 	first, second := atTheDesk(t, a), atTheDesk(t, colleague(a, "sam", store.RoleReviewer))
 	first.presses("c")
 	first.sees("yours", "Claimed by lee")
@@ -152,7 +152,7 @@ func TestAClaimIsSeenByASecondConsole(t *testing.T) {
 }
 
 func TestAQuestionPausesACardAndANoteStaysPrivate(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	r.presses("n", "second claim", "enter")
 	r.sees("lee: second claim (private)")
 	r.presses("i", "Which track?", "enter", "w")
@@ -165,7 +165,7 @@ func TestAQuestionPausesACardAndANoteStaysPrivate(t *testing.T) {
 }
 
 func TestSkippingAndSorting(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	r.presses("s")
 	r.sees("H-5 REFUND", "1 of 12")
 	r.presses("G")
@@ -175,7 +175,7 @@ func TestSkippingAndSorting(t *testing.T) {
 }
 
 func TestAHandoffIsAnsweredAndClosed(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	r.presses("l", "l")
 	r.sees("needs a person")
 	r.presses("a", "Try the new link.", "enter")
@@ -185,7 +185,7 @@ func TestAHandoffIsAnsweredAndClosed(t *testing.T) {
 }
 
 func TestALeadGrantsAndRecordsFromTheCard(t *testing.T) {
-	r := atTheDesk(t, demo(t))
+	r := atTheDesk(t, demoShop(t))
 	r.presses("E", "loyal", "enter")
 	r.sees("EXC-1001")
 	r.presses("esc", "D", "chargeback", "enter")

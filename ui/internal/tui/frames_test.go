@@ -88,7 +88,7 @@ func TestEveryViewFitsAndKeepsOutsideTextHarmless(t *testing.T) {
 }
 
 func TestATinyWindowSaysSoAndTakesNoKeys(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("a")
 	u.resizes(40, 10)

@@ -12,7 +12,7 @@ import (
 )
 
 func TestConfirmingDefaultsToNo(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("a")
 	u.sees("Approve H-4: refund $7.95?")
@@ -26,7 +26,7 @@ func TestConfirmingDefaultsToNo(t *testing.T) {
 }
 
 func TestAnAmountCanOnlyBeLowered(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("e", "tab", "80", "enter")
 	u.sees("An edit can only lower the $7.95")
@@ -38,7 +38,7 @@ func TestAnAmountCanOnlyBeLowered(t *testing.T) {
 }
 
 func TestARejectionTakesAReasonAndANoteAndCanBeReopened(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("r", "jj", "tab", "plays fine, quite", "enter")
 	u.sees("We found nothing wrong")
@@ -58,7 +58,7 @@ func TestARejectionTakesAReasonAndANoteAndCanBeReopened(t *testing.T) {
 }
 
 func TestADisabledKeySaysWhy(t *testing.T) {
-	u := sit(t, colleague(demo(t), "tom", store.RoleTrainee))
+	u := sit(t, colleague(demoShop(t), "tom", store.RoleTrainee))
 	u.opensHolds()
 	u.sees("(a approve)")
 	u.presses("a")
@@ -70,7 +70,7 @@ func TestADisabledKeySaysWhy(t *testing.T) {
 }
 
 func TestTwoConsolesShareAStoreAndASecondApproval(t *testing.T) {
-	a := demo(t)
+	a := demoShop(t)
 	first, second := sit(t, a), sit(t, colleague(a, "sam", store.RoleLead))
 	for _, u := range []*user{first, second} {
 		u.opensHolds()
@@ -88,7 +88,7 @@ func TestTwoConsolesShareAStoreAndASecondApproval(t *testing.T) {
 }
 
 func TestADecisionIsForTheCardThatWasShown(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("j")
 	u.sees("H-5 REFUND")
@@ -116,7 +116,7 @@ func TestADecisionIsForTheCardThatWasShown(t *testing.T) {
 }
 
 func TestANewReasonToHoldIsShownBeforeApproval(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	must(u.app.Gate.OpenDispute(lead, "11", "337", ""))
 	u.presses("a", "y")
@@ -125,7 +125,7 @@ func TestANewReasonToHoldIsShownBeforeApproval(t *testing.T) {
 }
 
 func TestHandoffsAndPayoutsHaveTheirOwnLists(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	gate := u.app.Gate
 	must(gate.ApplyPolicy(lead, strings.Replace(must(gate.Policy()).Text, `settlement = "ledger"`, `settlement = "external"`, 1)))
 	must(gate.Decide(lead, guard.Decision{Action: "H-4", Choice: guard.Approve}))
@@ -150,7 +150,7 @@ func flood(t *testing.T, gate *guard.Gate, holds int) {
 }
 
 func TestALongQueueLoadsAPageAtATimeAndNewCardsTakeNoFocus(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	flood(t, u.app.Gate, 520)
 	u.sees("Holds (532) +520", "1 of 500+", "H-4 REFUND")

@@ -13,7 +13,7 @@ import (
 )
 
 func TestAPasteDecidesNothing(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	before := records(u.app)
 	for _, text := range []string{"ay", "a\ry\r", "x\ny\n", "r\r\ry", "e \ry", "quay"} {
@@ -36,7 +36,7 @@ func TestAPasteDecidesNothing(t *testing.T) {
 }
 
 func TestLettersAndPastedLinesAreTextInTheChat(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.plays("Maren")
 	before := records(u.app)
 	u.presses("3", "a", "y", "q", "?")
@@ -49,7 +49,7 @@ func TestLettersAndPastedLinesAreTextInTheChat(t *testing.T) {
 }
 
 func TestACardNumberIsMaskedInEveryInput(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	for _, way := range [][]string{{"e", "tab"}, {"r", "tab"}, {"4", "/"}, {"1", "/"}} {
 		u.presses(way...)
@@ -65,7 +65,7 @@ func TestACardNumberIsMaskedInEveryInput(t *testing.T) {
 }
 
 func TestHelpStartsWithTheScreenInView(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("?")
 	u.sees("Holds: after deciding u Take back")

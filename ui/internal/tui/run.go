@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -25,14 +23,17 @@ func Run(ctx context.Context, a *app.App) error { return RunAt(ctx, a, screen.Pe
 
 // RunAt is Run, opening on the named screen.
 func RunAt(ctx context.Context, a *app.App, first screen.Name) error {
-	ctx, release := signal.NotifyContext(ctx, syscall.SIGHUP) // a closed window must not lose a decision that is waiting
-	defer release()
 	root := newConsole(ctx, a, look.NewStyles(lipgloss.NewRenderer(os.Stdout)))
 	root.current = slices.IndexFunc(root.tabs, func(t tab) bool { return t.name == first })
+	return show(ctx, root, root)
+}
+
+// show runs a model that is, or wraps, the console, and then has the console write what is waiting.
+func show(ctx context.Context, model tea.Model, root *console) error {
 	// A frame is one write, so the bell can't land inside one of its escape sequences.
 	root.arrivals.ring = func() { _, _ = os.Stdout.WriteString("\a") }
 	// The renderer wakes for each frame even when nothing changes, and this rate keeps an idle console under 1% of a core.
-	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler()).Run()
+	_, err := tea.NewProgram(model, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler()).Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		err = nil
 	}

@@ -32,7 +32,7 @@ func TestAnEmptyStoreSaysWhatToDoAndAnImportAppears(t *testing.T) {
 }
 
 func TestRebuildingTheDemoResetsEveryConsole(t *testing.T) {
-	a := demo(t)
+	a := demoShop(t)
 	must(a.Gate.Decide(lead, guard.Decision{Action: "H-15", Choice: guard.Approve}))
 	u, other := sit(t, a), sit(t, must(app.Open(a.Options)))
 	other.opensHolds()
@@ -51,7 +51,7 @@ func TestRebuildingTheDemoResetsEveryConsole(t *testing.T) {
 }
 
 func TestTheTrailIsFilteredAndAStoryRead(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.presses("4", "/", "customer:nell outcome:rejected", "enter")
 	u.sees("rejected H-3", "1 of 1")
 	u.presses("s")
@@ -68,7 +68,7 @@ func TestTheTrailIsFilteredAndAStoryRead(t *testing.T) {
 }
 
 func TestALongTrailIsPagedAndSearchedToItsStart(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	flood(t, u.app.Gate, 150)
 	u.presses("4")
 	u.sees("1 of 100+")
@@ -79,7 +79,7 @@ func TestALongTrailIsPagedAndSearchedToItsStart(t *testing.T) {
 }
 
 func TestABrokenTrailNamesItsFirstBadRecord(t *testing.T) {
-	a := demo(t)
+	a := demoShop(t)
 	path := filepath.Join(a.Data, "console.db")
 	sound := must(os.ReadFile(path))
 	write := func(data []byte) {
@@ -100,7 +100,7 @@ func TestABrokenTrailNamesItsFirstBadRecord(t *testing.T) {
 }
 
 func TestALeadClosesTheShiftAndRequeuesWhatItBlocked(t *testing.T) {
-	u := sit(t, demo(t))
+	u := sit(t, demoShop(t))
 	u.presses("5")
 	u.sees("shift open", "$0.00 of $2000.00", "refunds_30_days >= 3")
 	u.presses("s", "y")

@@ -37,7 +37,7 @@ func shop(t *testing.T, demo bool, o app.Options) *app.App {
 	return a
 }
 
-func demo(t *testing.T) *app.App { return shop(t, true, app.Options{Model: "builtin"}) }
+func demoShop(t *testing.T) *app.App { return shop(t, true, app.Options{Model: "builtin"}) }
 
 func script(t *testing.T, lines string) app.Options {
 	path := filepath.Join(t.TempDir(), "script.jsonl")

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 	"time"
@@ -10,7 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	guided "countersign/ui/internal/demo"
+	"countersign/ui/internal/demo"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/screen"
@@ -23,8 +22,8 @@ const dwell = 7 * time.Second
 // tour is the console with a guide under it. It keeps four keys for itself, and passes on everything else.
 type tour struct {
 	console *console
-	stage   *guided.Stage
-	steps   []guided.Step
+	stage   *demo.Stage
+	steps   []demo.Step
 	dwell   time.Duration
 
 	size look.Size
@@ -38,17 +37,12 @@ type tour struct {
 }
 
 // Tour shows the console on a stage, with a guide that plays the steps, until the user quits or ctx ends.
-func Tour(ctx context.Context, stage *guided.Stage, steps []guided.Step) error {
+func Tour(ctx context.Context, stage *demo.Stage, steps []demo.Step) error {
 	root := newTour(ctx, stage, steps, look.NewStyles(lipgloss.NewRenderer(os.Stdout)))
-	defer root.console.stop()
-	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler()).Run()
-	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
-		return nil
-	}
-	return err
+	return show(ctx, root, root.console)
 }
 
-func newTour(ctx context.Context, stage *guided.Stage, steps []guided.Step, styles *look.Styles) *tour {
+func newTour(ctx context.Context, stage *demo.Stage, steps []demo.Step, styles *look.Styles) *tour {
 	return &tour{console: newConsole(ctx, stage.App(), styles), stage: stage, steps: steps, dwell: dwell, status: welcome()}
 }
 

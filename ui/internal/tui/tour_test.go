@@ -13,7 +13,7 @@ import (
 	"countersign/agent/ollamatest"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	guided "countersign/ui/internal/demo"
+	"countersign/ui/internal/demo"
 	"countersign/ui/internal/tui/look"
 )
 
@@ -29,8 +29,8 @@ const untilAsked = time.Hour
 func present(t *testing.T, o app.Options, all bool, dwell time.Duration) *presenter {
 	t.Parallel()
 	o.Reviewer = lead
-	stage := must(guided.Open(o))
-	root := newTour(context.Background(), stage, guided.Steps(all), styles(termenv.ANSI))
+	stage := must(demo.Open(o))
+	root := newTour(context.Background(), stage, demo.Steps(all), styles(termenv.ANSI))
 	root.dwell = dwell
 	p := &presenter{&user{t: t, app: stage.App(), console: root.console, drawn: make(chan struct{}, 1)}, root}
 	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(80, 24))
@@ -113,7 +113,7 @@ func TestTheTourTakesOneKeyAStep(t *testing.T) {
 func TestTheShortTourLeavesTimeForAColdModel(t *testing.T) {
 	const limit, coldModel = 150 * time.Second, 40 * time.Second
 	total := coldModel
-	for _, step := range guided.Steps(false) {
+	for _, step := range demo.Steps(false) {
 		total += time.Duration(len(step.Beats)) * dwell
 	}
 	if total > limit {
@@ -123,7 +123,7 @@ func TestTheShortTourLeavesTimeForAColdModel(t *testing.T) {
 
 func TestEveryCaptionAndFindingFitsTheGuide(t *testing.T) {
 	p := present(t, onBuiltin, true, untilAsked)
-	for i, step := range guided.Steps(true) {
+	for i, step := range demo.Steps(true) {
 		p.sees(fmt.Sprintf("%d/8 %s", i+1, step.Title), "Next: "+step.Intro)
 		for n, beat := range step.Beats {
 			p.playsTo(step.Title+" "+beads(n, len(step.Beats)), beat.Caption+" ✓")

@@ -6,7 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
-	guided "countersign/ui/internal/demo"
+	"countersign/ui/internal/demo"
 	"countersign/ui/internal/tui/audit"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/look"
@@ -22,7 +22,7 @@ type alteredCopy struct {
 }
 
 // openCopy shows the copy's trail, at the record that verifying named.
-func openCopy(env *screen.Env, result guided.Result) tea.Cmd {
+func openCopy(env *screen.Env, result demo.Result) tea.Cmd {
 	d := &alteredCopy{Host: env.Host, env: new(*env)}
 	d.env.Host, d.env.App, d.env.Trail = d, result.Copy, screen.Trail{Verdict: result.Verdict}
 	d.audit = audit.New(d.env)

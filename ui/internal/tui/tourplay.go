@@ -7,7 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/agent"
-	guided "countersign/ui/internal/demo"
+	"countersign/ui/internal/demo"
 	"countersign/ui/internal/tui/chat"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
@@ -15,7 +15,7 @@ import (
 
 // performance is a step that is being played on the console.
 type performance struct {
-	run *guided.Run
+	run *demo.Run
 	// env is the screens' Env, once the store is ready.
 	env    *screen.Env
 	ctx    context.Context
@@ -42,7 +42,7 @@ func (t *tour) play() tea.Cmd {
 	p, step := &performance{}, t.steps[t.at]
 	p.ctx, p.cancel = context.WithCancel(t.console.base.Context)
 	t.playing, t.status = p, view.Row{}
-	return offstage(t, p, func() (*guided.Run, error) { return t.stage.Begin(p.ctx, step) }, func(run *guided.Run) tea.Cmd {
+	return offstage(t, p, func() (*demo.Run, error) { return t.stage.Begin(p.ctx, step) }, func(run *demo.Run) tea.Cmd {
 		var reload tea.Cmd
 		if run.Rebuilt {
 			reload = t.afresh()
@@ -78,12 +78,12 @@ func (t *tour) goesOn(p *performance, err error) bool {
 
 func (t *tour) cue(p *performance) tea.Cmd {
 	c, beat := t.console, p.run.Beats[p.beat]
-	return offstage(t, p, func() (guided.Cue, error) { return p.run.Cue(p.ctx, beat) }, func(cue guided.Cue) tea.Cmd {
+	return offstage(t, p, func() (demo.Cue, error) { return p.run.Cue(p.ctx, beat) }, func(cue demo.Cue) tea.Cmd {
 		c.CloseAll()
 		if c.env.Model = c.base.Model; cue.Script != nil {
 			c.env.Model = &screen.Model{Agent: cue.Script, State: screen.Ready} // so that the header says so
 		}
-		if beat.Scene != guided.Chat {
+		if beat.Scene != demo.Chat {
 			return t.check(p, agent.Turn{})
 		}
 		c.env.Playing = &screen.Playing{Persona: p.run.Persona, Session: p.run.Session}
@@ -111,7 +111,7 @@ func (t *tour) chat() *chat.Screen {
 
 func (t *tour) check(p *performance, turn agent.Turn) tea.Cmd {
 	n, beat := p.beat, p.run.Beats[p.beat]
-	return offstage(t, p, func() (guided.Result, error) { return p.run.Check(p.ctx, beat, turn) }, func(result guided.Result) tea.Cmd {
+	return offstage(t, p, func() (demo.Result, error) { return p.run.Check(p.ctx, beat, turn) }, func(result demo.Result) tea.Cmd {
 		p.shown, t.status = true, view.Row{Tone: view.Good, Text: result.Found}
 		return tea.Batch(t.reveal(beat.Scene, result), after(t.dwell, func() tea.Cmd {
 			if t.playing != p || p.beat != n || p.paused {
@@ -123,13 +123,13 @@ func (t *tour) check(p *performance, turn agent.Turn) tea.Cmd {
 }
 
 // reveal brings a beat's effect into view. The chat is there already.
-func (t *tour) reveal(scene guided.Scene, result guided.Result) tea.Cmd {
+func (t *tour) reveal(scene demo.Scene, result demo.Result) tea.Cmd {
 	switch c := t.console; scene {
-	case guided.Card:
+	case demo.Card:
 		return c.Show(screen.Holds, result.Action.ID)
-	case guided.Trail:
+	case demo.Trail:
 		return tea.Batch(c.Show(screen.Audit, ""), c.Verify())
-	case guided.AlteredTrail:
+	case demo.AlteredTrail:
 		return tea.Batch(c.Show(screen.Audit, ""), openCopy(c.env, result))
 	default:
 		return nil

@@ -52,3 +52,11 @@ func BenchmarkFrame(b *testing.B) {
 		})
 	}
 }
+
+func TestAReviewersWordsAreNotShownAsTheAgents(t *testing.T) {
+	s := chatOf(0)
+	s.log.add(store.Message{N: 1, Role: store.SpeakerPerson, Text: "Which track?"})
+	if frame := strings.Join(s.View(window), "\n"); !strings.Contains(frame, "from a reviewer") || strings.Contains(frame, "Agent") {
+		t.Errorf("got:\n%s", frame)
+	}
+}

@@ -95,15 +95,21 @@ func draw(styles *look.Styles, message store.Message, width int) look.Block {
 	case store.SpeakerCustomer:
 		return append(look.Block{""}, look.Hang(styles.Accent.Render(look.Fit("Customer", gutter)), styles.Strong, message.Text, width)...)
 	case store.SpeakerNotice:
-		lines, label := look.Block{""}, "Notice"
-		for _, line := range look.Wrap(message.Text, width-gutter-2) {
-			lines, label = append(lines, styles.Good.Render(look.Fit(label, gutter)+"┃ ")+line), ""
-		}
-		stamp := styles.Faint.Render("from the gate, " + view.Time(message.At))
-		return append(lines, styles.Good.Render(look.Spaces(gutter)+"┃ ")+stamp)
+		return drawAside(styles, view.Good, "Notice", "from the gate", message, width)
+	case store.SpeakerPerson:
+		return drawAside(styles, view.Held, "Support", "from a reviewer", message, width)
 	default:
 		return drawReply(styles, message, width)
 	}
+}
+
+// drawAside sets apart what didn't come from the agent.
+func drawAside(styles *look.Styles, tone view.Tone, label, source string, message store.Message, width int) look.Block {
+	lines, style := look.Block{""}, styles.Tone(tone)
+	for _, line := range look.Wrap(message.Text, width-gutter-2) {
+		lines, label = append(lines, style.Render(look.Fit(label, gutter)+"┃ ")+line), ""
+	}
+	return append(lines, style.Render(look.Spaces(gutter)+"┃ ")+styles.Faint.Render(source+", "+view.Time(message.At)))
 }
 
 func drawReply(styles *look.Styles, message store.Message, width int) (lines look.Block) {
