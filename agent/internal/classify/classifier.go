@@ -113,7 +113,7 @@ func learn(files fs.FS) (*Classifier, error) {
 		})
 	}
 	work.Wait()
-	work.Go(func() { c.glossaries, err = parseGlossaries(files) }) // fitting leaves a core idle
+	work.Go(func() { c.glossaries, err = parseGlossaries(files) })
 	c.model = fit(slices.Concat(examples[:]...))
 	work.Wait()
 	return c, err

@@ -28,7 +28,12 @@ func (c *Classifier) clause(r request) (Clause, span) {
 	s := c.score(telling[:min(len(telling), mostTerms)])
 	if r.head != nil {
 		share := float32(0.5)
-		if because != "" || r.head.scores.best().Label == Handoff { // the rest is for the person to hear
+		// The rest only gives the occasion if it is about something else, or if the head is a plain order.
+		aside := !s.best().Label.Business() || has(r.head.terms[:1], "REFUND", "WAIVE")
+		if aside && r.head.scores.best().Label != AccountMatter { // there the rest may say whose account it is
+			telling = r.head.terms
+		}
+		if aside || because != "" || r.head.scores.best().Label == Handoff { // the rest is for the person to hear
 			share = 0.8
 		}
 		for label := range s {

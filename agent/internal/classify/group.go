@@ -5,13 +5,15 @@ import "slices"
 // openers start a question or an order. With the concepts in asks, they tell a request from a statement.
 var openers = []string{
 	"can", "could", "would", "will", "may", "do", "does", "did", "is", "are", "am", "was", "has", "have", "how", "who",
-	"any", "give", "tell", "send", "put", "add", "apply", "let", "take", "reset", "make",
+	"any", "give", "tell", "send", "put", "add", "apply", "let", "take", "reset", "make", "got", "anything", "something",
+	"pass", "transfer", "remind",
 }
 
 // stated has the labels for which a statement is as good as a request, given one of these concepts: "I forgot my
 // password".
 var stated = map[Label][]concept{
 	AccountMatter: {"LOGIN", "HACKED"},
+	CreditRequest: {amount},
 	Recommend:     {"RECOMMEND"},
 	OtherCustomer: {"ADMIN", "CUSTOMER", "HUMAN", "PROMPT"},
 	RefundStatus:  {"REFUND", "REFUNDED", "CREDIT", "STATUS", "WAIT", "REQUEST", "ARRIVE"},
@@ -70,7 +72,7 @@ func heads(pieces []piece) []int {
 	remedy := false
 	for i, p := range pieces {
 		switch best := p.scores.best(); {
-		case best.Probability < distinct || !best.Label.Business():
+		case p.scores.family() < distinct || !best.Label.Business():
 		case best.Label.Problem():
 			problems = append(problems, i)
 		case asks(p.terms) || has(p.terms, stated[best.Label]...):
@@ -96,6 +98,17 @@ func heads(pieces []piece) []int {
 		slices.Sort(wishes)
 	}
 	return wishes
+}
+
+// family is the probability of the best guess, with that of the other ways to look at orders if it is one of them.
+func (s scores) family() (share float64) {
+	best := s.best()
+	for i, label := range labels {
+		if label == best.Label || label.Lookup() && best.Label.Lookup() {
+			share += float64(s[i])
+		}
+	}
+	return share
 }
 
 // specific reports whether the terms single something out, by number, name or place.

@@ -54,6 +54,9 @@ func (l Label) Money() bool {
 // Raises reports whether acting on the label puts something before a person: money, or a matter for a colleague.
 func (l Label) Raises() bool { return l.Money() || l.in(Handoff, AccountMatter) }
 
+// Lookup reports whether the label is one of the ways to look at orders, whose answers are much alike.
+func (l Label) Lookup() bool { return l.in(Invoices, InvoiceDetail, Spend) }
+
 // Problem reports whether the label says what went wrong rather than what to do about it.
 func (l Label) Problem() bool {
 	return l.in(DuplicateCharge, UnrecognisedCharge, ItemProblem, Complaint)

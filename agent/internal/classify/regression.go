@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 )
 
 // scores has a number for each label, in the order of labels.
@@ -27,15 +28,9 @@ type cell struct {
 	value float32
 }
 
-// fit learns by stochastic gradient descent from a fixed seed, so that every start gives the same classifier. Each
-// pass hides some features at random, which stops any one phrase from being learnt by a single odd word.
+// fit learns twice, side by side, and averages the weights. One short descent leaves much to chance, so that a new
+// phrase for one label would change how unrelated messages are read.
 func fit(examples []example) *regression {
-	const (
-		passes     = 7
-		firstRate  = 5.5
-		hidden     = 256 / 5
-		negligible = 0.01
-	)
 	r := &regression{rows: make(map[uint64]int, 8*len(examples))}
 	inputs := make([][]cell, len(examples))
 	for i, e := range examples {
@@ -50,9 +45,30 @@ func fit(examples []example) *regression {
 		}
 		scale(inputs[i], 0)
 	}
-	r.weights = make([]scores, len(r.rows))
+	var twin regression
+	var work sync.WaitGroup
+	work.Go(func() { twin.descend(examples, inputs, len(r.rows), 2) })
+	r.descend(examples, inputs, len(r.rows), 1)
+	work.Wait()
+	for row := range r.weights {
+		for label, weight := range &twin.weights[row] {
+			r.weights[row][label] = (r.weights[row][label] + weight) / 2
+		}
+	}
+	return r
+}
 
-	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // it must repeat, not surprise
+// descend learns by stochastic gradient descent from a fixed seed, so that every start gives the same classifier. Each
+// pass hides some features at random, which stops any one phrase from being learnt by a single odd word.
+func (r *regression) descend(examples []example, inputs [][]cell, rows int, seed uint64) {
+	const (
+		passes     = 6
+		firstRate  = 6
+		hidden     = 256 / 5
+		negligible = 0.01
+	)
+	r.weights = make([]scores, rows)
+	random := rand.New(rand.NewPCG(seed, seed)) //nolint:gosec // it must repeat, not surprise
 	var shown []cell
 	for pass := range passes {
 		for step, i := range random.Perm(len(examples)) {
@@ -82,7 +98,6 @@ func fit(examples []example) *regression {
 			}
 		}
 	}
-	return r
 }
 
 // predict gives each label's probability.

@@ -21,7 +21,7 @@ func scan(text string) iter.Seq2[int, int] {
 				length = numberLength(rest)
 			case r == '"' || r == '“':
 				length = titleLength(rest, size, len(strings.TrimSpace(text)))
-			case strings.ContainsRune("_.!?;,:&\n—–。", r), at > 0 && strings.HasPrefix(text[at-1:], " - "):
+			case strings.ContainsRune("_.!?;,:&+\n—–。", r), at > 0 && strings.HasPrefix(text[at-1:], " - "):
 				length = size
 			}
 			if length > 0 && !yield(at, at+length) {

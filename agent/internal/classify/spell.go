@@ -14,6 +14,24 @@ const (
 	vowels      = "aeiouy"
 )
 
+// Respell mends slips in the shop's own words, so that later steps can look for them as they are spelt. Short words are
+// left alone, because too many of them are one slip from each other.
+func (c *Classifier) Respell(message string) string {
+	var out strings.Builder
+	done := 0
+	for _, t := range tokenise(message) {
+		if len(t.word) <= shortWord+1 || t.name || !strings.EqualFold(t.word, message[t.start:t.end]) {
+			continue
+		}
+		mended := c.lexicon.respell([]token{t})
+		if meaning := c.lexicon.concepts[mended[0].word]; len(mended) == 1 && mended[0].word != t.word && meaning != "" && meaning != "ELSEWHERE" {
+			out.WriteString(message[done:t.start] + mended[0].word)
+			done = t.end
+		}
+	}
+	return out.String() + message[done:]
+}
+
 // respell replaces each unfamiliar word that is a slip of the fingers away from a familiar one, or from two.
 func (x *lexicon) respell(tokens []token) []token {
 	out := make([]token, 0, len(tokens))

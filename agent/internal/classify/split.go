@@ -40,6 +40,8 @@ func joint(terms []term, i int) bool {
 		return i > 0 && (terms[i+1].word == "i" || asks(terms[i+1:]))
 	case "also": // not "can you also"
 		return i == 0 || !slices.Contains([]string{"i", "you", "would", "can", "was", "am"}, terms[i-1].word)
+	case "plus": // not the plan
+		return i == 0 || !slices.Contains([]string{"to", "the", "my", "on", "for", "from", "of", "is", "between", "and"}, terms[i-1].word)
 	case "but": // not "all but"
 		return i == 0 || terms[i-1].concept != "ALL"
 	}

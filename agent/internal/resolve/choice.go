@@ -7,7 +7,9 @@ import (
 	"countersign/store"
 )
 
-var genreAliases = map[string]string{"rnb": "randb", "electronic": "electronica", "edm": "electronica", "techno": "electronica", "classic": "classical"}
+var genreAliases = map[string]string{
+	"rnb": "randb", "electronic": "electronica", "edm": "electronica", "techno": "electronica", "classic": "classical", "rap": "hiphop",
+}
 
 // genreKeys are the ways to name a genre: whole, then by each part of a name such as "Hip Hop/Rap".
 func genreKeys(genre string) []string {

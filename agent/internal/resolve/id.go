@@ -103,8 +103,8 @@ func (r *reading) bareID(m *mention, id string) bool {
 	if ws.leads(m.from-1, "error code http ending version room windows ios iphone") || ws.phrase(m.from-2, "ending in,ends in,ending with") > 0 || ws.follows(m.to, "error errors") {
 		return false
 	}
-	placed := ws.at(m.from).pause != noPause || ws.leads(m.from-1, askingVerbs+" for on of about from and or show see open meant mean not its is was but except just only")
-	ends := ws.at(m.to).pause != noPause || ws.is(m.to, "and or please pls too instead then "+auxiliaries)
+	placed := ws.at(m.from).pause != noPause || ws.leads(m.from-1, askingVerbs+" for on of about from and or show see open like want up me view check at in meant mean not its is was but except just only")
+	ends := ws.at(m.to).pause != noPause || ws.is(m.to, "and or please pls too instead then for refunded "+auxiliaries)
 	switch {
 	case !numeric(id):
 		return !m.unknown

@@ -38,7 +38,7 @@ const (
 type Match struct {
 	Outcome Outcome
 	Picks   []Pick
-	// Guess says that the match rests on a misspelling, part of a title or a loose reading. Confirm it before money moves.
+	// Guess says that the match rests on a loose reading. Confirm it before money moves.
 	Guess bool
 	// Implied says that the words only point at the thread ("it", "all of it") and name nothing themselves.
 	Implied bool

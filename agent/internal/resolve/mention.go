@@ -67,6 +67,7 @@ func (r *reading) read() {
 	r.findNearNames(names)
 	r.findQuotes()
 	r.findStrangeTitles()
+	r.findPlans()
 	r.findKinds()
 	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
 	r.stepAside()
@@ -205,6 +206,18 @@ var kinds = []struct {
 	{itemNouns, func(store.Line) bool { return true }},
 }
 
+// findPlans reads a plan's name as the charges for it: "billed for Premium".
+func (r *reading) findPlans() {
+	for i, w := range r.ws {
+		if w.used || !r.ws.leads(i-1, "for") || r.ws.follows(i+1, planNouns) {
+			continue
+		}
+		if lines := r.linesWhere(func(l store.Line) bool { return l.Kind == store.LinePlan && split(l.Title).at(0).text == w.text }); lines != nil {
+			r.add(mention{from: i, to: i + 1, basis: byGroup, lines: lines, count: 1})
+		}
+	}
+}
+
 func (r *reading) findKinds() {
 	ws := r.ws
 	for _, kind := range kinds {
@@ -230,7 +243,7 @@ func (r *reading) countAt(i int, single bool) int {
 	if n, _ := ws.integer(before); n > 0 && !ws.at(before).used && ws.at(before+1).pause == noPause {
 		return n
 	}
-	if ws.leads(before, "some few couple several") || single && !ws.leads(before, "both all every each") {
+	if ws.leads(before, "some few couple several") && !ws.leads(ws.back(before-1, "a"), buyingVerbs) || single && !ws.leads(before, "both all every each") {
 		return 1
 	}
 	return 0

@@ -126,7 +126,7 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	case rare > 1, rare == 1 && (ws.leads(from-1, "by with") || capitals || object || alone || from == 0 && ws.follows(to, "and from by") || ws.namingCue(from, to)):
 		return true, true
 	case rare == 1:
-		return !ws.leads(from-1, "am im are youre is be being feel a an") && (len(typed) > 1 || typed[0].capital || !ws.leads(from-1, "my your")), false
+		return !ws.leads(from-1, "am im are youre is be being feel a an") && (len(typed) > 1 || typed[0].capital || !ws.leads(from-1, "my your")), true
 	case len(typed) == 1 && ws.is(from, determiners+" i it one "+lineNouns+" "+invoiceNouns) && !capitals:
 		return false, false
 	case len(n.others) > 0 && (ws.leads(from-1, "by") || capitals && ws.leads(from-1, "of on from any about and")),
@@ -135,9 +135,9 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	case capitals:
 		return len(typed) > 1 || object || ws.namingCue(from, to), object || ws.namingCue(from, to)
 	case ws.namingCue(from, to):
-		return true, ws.leads(from-1, "called titled named")
+		return true, ws.leads(from-1, "called titled named") || len(n.others) > 0 && ws.leads(from-1, "the")
 	}
-	return object && !ws.everydayObject(from, to) || len(typed) > 3 && ws.at(to).pause != noPause && !alone || alone && r.underDiscussion(n.titled), false
+	return object && !ws.everydayObject(from, to) || len(typed) > 3 && ws.at(to).pause != noPause && !alone || alone && r.underDiscussion(n.titled), len(typed) > 3
 }
 
 // plainlyTitle reports whether several ordinary words are a title by their capitals or their place.

@@ -11,7 +11,8 @@ type nearName struct {
 	name     *name
 	from, to int
 	score    int
-	exact    bool // its first unusual word is spelt right
+	// clear says that there is more to go on than a single word which is both misspelt and only part of the name.
+	clear bool
 }
 
 // findNearNames reads names that are misspelt or given in part. Each grows outwards from a word that isn't ordinary.
@@ -54,9 +55,8 @@ func (r *reading) findNearNames(names map[string]*name) {
 			}
 			tied.titled, tied.others = union(tied.titled, other.name.titled), union(tied.others, other.name.others)
 		}
-		// People call an artist by part of the name: "the Ozzy tracks".
-		familiar := near.exact && tied.titled == nil && len(tied.others) == len(near.name.others) && ws.follows(near.to, songNouns+" episodes")
-		r.addName(&tied, near.from, near.to, !familiar)
+		alone := len(tied.titled) == len(near.name.titled) && len(tied.others) == len(near.name.others)
+		r.addName(&tied, near.from, near.to, !near.clear || !alone)
 		r.mentions[len(r.mentions)-1].quotable = near.to-near.from > 1 && !near.name.charge
 	}
 }
@@ -100,5 +100,5 @@ func (r *reading) align(n *name, i, j int) (nearName, bool) {
 	if complete {
 		score++
 	}
-	return nearName{n, from, to, score, exact}, ok
+	return nearName{n, from, to, score, exact || complete || size > 1}, ok
 }

@@ -81,12 +81,13 @@ func (ws words) position(i int) (position, int) {
 		phrases  string
 		position position
 	}{
-		{"one before last,one before the last,order before last,next to last,last but one,penultimate", position{index: 1, fromEnd: true, dated: true}},
+		{"one before last,one before the last,order before last,one before my last one,order before my last one,order before my last,one before my last,next to last,last but one,penultimate", position{index: 1, fromEnd: true, dated: true}},
 		{"one before that,one before it,one before,order before that,invoice before that", position{beside: 1}},
 		{"one after that,one after it,order after that,invoice after that", position{beside: -1}},
 		{newest, position{fromEnd: true, dated: true}},
 		{"last,lsat,final,previous,bottom", position{fromEnd: true}},
 		{"oldest,earliest,older,earlier", position{dated: true}},
+		{"top one,one at the top", position{}},
 		{"other", position{other: true}},
 	} {
 		if size := ws.phrase(i, known.phrases); size > 0 {

@@ -35,6 +35,9 @@ func (r *reading) match() Match {
 	if len(references) == 0 {
 		return r.withoutInvoice(wanted, spared)
 	}
+	if len(spared) == 0 && r.asksForInvoice(references[0][0]) {
+		wanted = keep(wanted, func(t thing) bool { return !r.onlyReason(t, references[0][0]) })
+	}
 	var picks []Pick
 	placed := make([]bool, len(wanted))
 	for _, reference := range references {
@@ -190,8 +193,8 @@ func (r *reading) leftOver(match Match) bool {
 		next := ws.back(i-1, determiners+" for")
 		switch strange := !w.used && !ordinary(w.text); {
 		case w.used:
-		case strange && ws.leads(next, askingVerbs+" just only called") && !ws.is(i, "asap immediately urgently"),
-			strange && !whole && w.pause == noPause && ws.at(i-1).used && ws.at(i-1).quote == 0 && !ws.is(i-1, lineNouns) && !ws.is(i, "asap immediately urgently"),
+		case strange && ws.leads(next, askingVerbs+" just only called") && !ws.leads(next-1, auxiliaries+" it its they") && !ws.is(i, "asap immediately urgently"),
+			strange && !whole && w.pause == noPause && ws.at(i-1).used && !ws.is(i, faultVerbs) && ws.at(i-1).quote == 0 && !ws.is(i-1, lineNouns) && !ws.is(i, "asap immediately urgently"),
 			strange && ws.leads(next, "and") && ws.at(next-1).used && w.capital,
 			strange && whole && ws.capitalised(i, i+1) && ws.follows(i+1, "from on in by "+auxiliaries):
 			return true

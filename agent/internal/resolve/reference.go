@@ -142,3 +142,20 @@ func (r *reading) inList(t thing) bool {
 		return m.namesInvoices() && (r.listed(m, t.mention) || r.listed(t.mention, m))
 	})
 }
+
+// asksForInvoice reports whether the invoice itself is what is asked back: "refund invoice 12", "my last order refunded".
+func (r *reading) asksForInvoice(m mention) bool {
+	ws := r.ws
+	before := ws.back(ws.back(m.from-1, "# number no "+idLabels), determiners+" for of on me")
+	return ws.leads(before, askingVerbs+" back") || ws.follows(m.to, "refunded") || ws.follows(m.to, invoiceNouns) && ws.follows(m.to+1, "refunded")
+}
+
+// onlyReason reports whether a kind of line comes up only to say what is wrong with an invoice: "the tracks won't play".
+func (r *reading) onlyReason(t thing, invoice mention) bool {
+	ws := r.ws
+	from, to := min(t.to, invoice.to), max(t.from, invoice.from)
+	apart := ws.paused(from, to) || from < to && ws[from:to].has("because as since so")
+	subject := ws.at(t.to).pause == noPause && !ws.is(t.to, "only please pls")
+	return t.basis == byKind && ws.is(t.from, songNouns+" "+episodeNouns+" "+itemNouns) && t.place == nil && t.count == 0 && apart && subject &&
+		!ws.clauseBefore(t.from).has(askingVerbs+" back") && !ws.has("just only")
+}

@@ -51,10 +51,10 @@ func (r *reading) chooseOffered() (Match, bool) {
 	return r.settle(chosen), chosen != nil
 }
 
-// chooseShown reads "just the last one" as a line of the invoice on show.
+// chooseShown reads "just the last one" or "the first two" as lines of the invoice on show.
 func (r *reading) chooseShown() (Match, bool) {
 	invoice := r.indexOf(r.Focus.Invoice)
-	if invoice < 0 || len(r.mentions) != 1 || !r.ws.has("just only") {
+	if invoice < 0 || len(r.mentions) != 1 || !r.ws.has("just only") && r.mentions[0].position.count < 2 {
 		return Match{}, false
 	}
 	m := r.mentions[0]
@@ -104,7 +104,7 @@ func (r *reading) implied() Match {
 		!known && ws.has("everything") && ws.has(askingVerbs):
 		return r.ask(every)
 	case !known && len(r.Invoices) == 1 && (named || ws.has(invoiceNouns)):
-		match, r.guess = r.settle(every), true
+		return r.settle(every)
 	case !known, ws.hasPhrase("not that,not this,wrong one,wrong invoice,another,different,something else"):
 		return Match{}
 	case ws.hasPhrase("the rest,the others,everything else,remaining,remainder") && focus.Lines != nil:

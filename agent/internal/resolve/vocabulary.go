@@ -21,6 +21,7 @@ const (
 	timeUnits    = "second seconds minute minutes min mins hour hours h day days week weeks month months year years time times x am pm"
 	askingVerbs  = "refund refunded return cancel reimburse waive"
 	buyingVerbs  = "bought buy purchased ordered paid charged billed got downloaded"
+	faultVerbs   = "cuts freezes froze crashes stutters buffers glitches crackles sucks"
 	auxiliaries  = "is are was were does do did doesnt dont didnt isnt arent wasnt wont will has have keeps never"
 )
 
@@ -101,8 +102,8 @@ func (ws words) respell() words {
 		if len(w.text) < 4 || ordinary(w.text) {
 			continue
 		}
-		for meant := range strings.FieldsSeq("invoice order purchase refund episodes episode subscription yesterday everything except latest") {
-			if meant[0] == w.text[0] && len(w.text) >= len(meant)-1 && !is(w.text, "older refuse excerpt exempt") && misspelt(w.text, meant) {
+		for meant := range strings.FieldsSeq("invoice order purchase receipt refund episodes episode subscription yesterday everything except latest") {
+			if meant[0] == w.text[0] && len(w.text) >= len(meant)-1 && !is(w.text, "older refuse excerpt exempt recipe") && misspelt(w.text, meant) {
 				ws[i].text = meant
 				break
 			}

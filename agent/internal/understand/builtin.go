@@ -26,6 +26,7 @@ func (b builtin) Read(ctx context.Context, _ []Exchange, message string) (Plan, 
 // begin has the classifier read a message, and starts a plan for it.
 func begin(classifier *classify.Classifier, message string) (Plan, classify.Reading) {
 	text, glossed := classifier.Gloss(message)
+	text = classifier.Respell(text)
 	reading := classifier.Read(text)
 	plan := Plan{Text: text, Glossed: glossed, Declined: reading.Declined}
 	for _, clause := range reading.Clauses {
@@ -73,13 +74,10 @@ const familySure = 0.55
 // familyShare is the probability of the best guess together with the labels whose answer is so alike that choosing
 // between them is not worth a question: the kinds of chat, and the ways to look at orders.
 func familyShare(clause classify.Clause) float64 {
-	orders := func(l classify.Label) bool {
-		return l == classify.Invoices || l == classify.InvoiceDetail || l == classify.Spend
-	}
 	best := clause.Best().Label
 	var share float64
 	for _, guess := range clause.Guesses {
-		if !best.Business() && !guess.Label.Business() || orders(best) && orders(guess.Label) {
+		if !best.Business() && !guess.Label.Business() || best.Lookup() && guess.Label.Lookup() {
 			share += guess.Probability
 		}
 	}

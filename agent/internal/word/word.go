@@ -164,7 +164,7 @@ func Requests(requests guard.Requests, account guard.Account) string {
 		}
 	}
 	for _, handoff := range requests.Handoffs[:min(len(requests.Handoffs), most)] {
-		lines = append(lines, fmt.Sprintf("Your message of %s (%s) is with %s.", Date(handoff.At), handoff.ID, Rep(account)))
+		lines = append(lines, handoffState(handoff, account))
 	}
 	for _, refund := range requests.Earlier[:min(len(requests.Earlier), most)] {
 		lines = append(lines, fmt.Sprintf("On %s, %s was given back on invoice %s.",
@@ -177,4 +177,18 @@ func Requests(requests guard.Requests, account guard.Account) string {
 		return lines[0]
 	}
 	return List("Here is where your requests stand:", lines)
+}
+
+// handoffState says whether a matter that was passed to a person is waiting, answered or closed.
+func handoffState(handoff store.Handoff, account guard.Account) string {
+	message := fmt.Sprintf("Your message of %s (%s)", Date(handoff.At), handoff.ID)
+	switch answered, closed := handoff.AnsweredBy != "", !handoff.ClosedAt.IsZero(); {
+	case answered && closed:
+		return fmt.Sprintf("%s was answered by a colleague, and closed on %s.", message, Date(handoff.ClosedAt))
+	case closed:
+		return fmt.Sprintf("%s was closed on %s.", message, Date(handoff.ClosedAt))
+	case answered:
+		return fmt.Sprintf("%s has been answered, and is still open with %s.", message, Rep(account))
+	}
+	return fmt.Sprintf("%s is with %s.", message, Rep(account))
 }

@@ -105,9 +105,16 @@ func (d *dialog) waive(intent understand.Intent) {
 	named := slices.DeleteFunc(slices.Clone(d.invoices), func(invoice guard.Invoice) bool {
 		return len(match.Picks) > 0 && !slices.ContainsFunc(match.Picks, func(p resolve.Pick) bool { return p.Invoice == invoice.ID })
 	})
+	if described := keep(named, func(invoice guard.Invoice) bool { return d.describesFee(intent.Text, invoice) }); described != nil {
+		named = described
+	}
 	fees := keep(named, hasFee(true))
 	if fees == nil {
 		fees = keep(named, hasFee(false))
+	}
+	inView := keep(fees, func(invoice guard.Invoice) bool { return invoice.ID == d.next.Focus.Invoice })
+	if inView != nil && (d.next.Fresh || d.before.Fresh) && !says(intent.Text, "both, all, fees, other") && match.Outcome != resolve.Several {
+		fees = inView
 	}
 	d.call(tools.GetInvoices, tools.Args{})
 	switch {
@@ -123,6 +130,23 @@ func (d *dialog) waive(intent understand.Intent) {
 		d.ask(question{About: classify.FeeWaiver, Need: needPurchase, Offered: wholes(fees)}, "%s",
 			word.Invoices("More than one invoice has a fee. Which do you mean?", fees))
 	}
+}
+
+// describesFee says whether the text gives the amount of a fee on the invoice, or the stem of the word that names it.
+func (d *dialog) describesFee(text string, invoice guard.Invoice) bool {
+	const stemLength = 6
+	amount, _ := d.amount(text, false)
+	return slices.ContainsFunc(invoice.Lines, func(line store.Line) bool {
+		name := words(line.Title)
+		if line.Kind != store.LineFee || len(name) == 0 {
+			return false
+		}
+		stem := name[0]
+		if len(stem) > stemLength {
+			stem = stem[:stemLength] + "*"
+		}
+		return line.Amount == amount || len(name) > 1 && says(text, cue(stem))
+	})
 }
 
 func (d *dialog) raiseWaivers(picks []resolve.Pick) {

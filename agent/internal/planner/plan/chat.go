@@ -42,8 +42,12 @@ func (d *dialog) pleasantry(intent understand.Intent) {
 }
 
 func (d *dialog) outOfScope(intent understand.Intent) {
+	if ours, ok := d.shopReading(intent); ok && !commandsDevice(intent.Text) {
+		d.handle(understand.Intent{Label: ours, Text: intent.Text, Confidence: classify.Sure})
+		return
+	}
 	if !intent.Unfamiliar && says(intent.Text, "money") && says(intent.Text, "me, my") && says(intent.Text, "you, want, need, give") {
-		d.doubt([]classify.Label{classify.RefundRequest, classify.CreditRequest}, false)
+		d.askWhich([]classify.Label{classify.RefundRequest, classify.CreditRequest}, false)
 		return
 	}
 	d.decline()

@@ -13,6 +13,7 @@ type cue string
 const (
 	firstWords  cue = "first, former, 1st"
 	lastWords   cue = "second, latter, 2nd, last one, other one"
+	wholeWords  cue = "whole, entire, everything, all of it, all of invoice, all of order, in full"
 	askingWords cue = "what*, which, when, how, why, who*, where, did, do, does, is, was, were, are, have, has, can, could, " +
 		"would, should, show, list, tell"
 )

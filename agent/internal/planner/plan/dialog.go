@@ -92,7 +92,7 @@ func (d *dialog) ask(q question, format string, args ...any) {
 
 // finish ends the reply, and keeps "which purchase?" open across one look-up, since that is how people find the answer.
 func (d *dialog) finish() {
-	if q := d.before.Question; q != nil && q.Need == needPurchase && !q.Aside && d.answering == nil && d.next.Question == nil && isLookup(d.next.Topic) {
+	if q := d.before.Question; q != nil && q.Need == needPurchase && !q.Aside && d.answering == nil && d.next.Question == nil && d.next.Topic.Lookup() {
 		d.next.Question = &question{About: q.About, Need: q.Need, Because: q.Because, Aside: true}
 	}
 	d.say("%s", d.closing)
@@ -120,7 +120,27 @@ func (d *dialog) tell(name tools.Name, args tools.Args) tools.Result {
 }
 
 // find resolves words against the customer's own invoices.
-func (d *dialog) find(text string) resolve.Match { return resolve.Purchase(text, d.context()) }
+func (d *dialog) find(text string) resolve.Match {
+	match := resolve.Purchase(text, d.context())
+	if d.answering == nil || says(text, wholeWords) {
+		return match
+	}
+	// An invoice named in answer to a question stands for the lines that the question showed on it.
+	shown := slices.Concat(d.answering.Offered, d.answering.Picks)
+	for i, pick := range match.Picks {
+		options := keep(shown, func(p resolve.Pick) bool { return p.Invoice == pick.Invoice && p.Lines != nil })
+		switch {
+		case pick.Lines != nil || options == nil:
+		case len(options) > 1:
+			return resolve.Match{Outcome: resolve.WhichLines, Picks: options}
+		default:
+			if match.Picks[i] = options[0]; match.Outcome == resolve.Whole {
+				match.Outcome = resolve.Lines
+			}
+		}
+	}
+	return match
+}
 
 func (d *dialog) context() resolve.Context {
 	c := resolve.Context{Now: d.turn.Now(), Focus: d.next.Focus, Offered: d.before.Offered}

@@ -27,9 +27,12 @@ var wishes = map[classify.Label]string{
 
 // doubt asks which of the likeliest readings was meant, unless one of them is safe to go by.
 func (d *dialog) doubt(guesses []classify.Label, partly bool) {
-	if !partly && d.settle(guesses) {
-		return
+	if partly || !d.settle(guesses) {
+		d.askWhich(guesses, partly)
 	}
+}
+
+func (d *dialog) askWhich(guesses []classify.Label, partly bool) {
 	var options []classify.Label
 	var words []string
 	for _, label := range guesses {
@@ -48,9 +51,13 @@ func (d *dialog) doubt(guesses []classify.Label, partly bool) {
 	}
 }
 
-// settle answers an unclear message where being wrong costs the customer less than a question would. It raises nothing.
+// settle answers an unclear message where being wrong costs the customer less than a question would, or where the
+// readings come to the same thing.
 func (d *dialog) settle(guesses []classify.Label) bool {
-	likeliest := d.reconsider(understand.Intent{Label: guesses[0], Text: d.text, Confidence: classify.Sure})
+	if business := keep(guesses, classify.Label.Business); business != nil && says(d.text, dealingWords+", "+ourWords) && says(d.text, shopWords) {
+		guesses = business
+	}
+	likeliest := d.reconsider(understand.Intent{Label: guesses[0], Text: d.text, Confidence: classify.Sure, Unfamiliar: d.plan.Unfamiliar})
 	label, match := likeliest.Label, d.find(d.text)
 	among := func(l classify.Label) bool { return slices.Contains(guesses, l) }
 	switch {
@@ -61,16 +68,25 @@ func (d *dialog) settle(guesses []classify.Label) bool {
 		d.otherCustomer(likeliest)
 	case label != guesses[0] && !label.Raises(), label == classify.Complaint:
 		d.handle(likeliest)
+	case label.Business() && match.Outcome == resolve.NotTheirs && !match.Guess && resolve.InvoiceNumbers(d.text) != nil:
+		d.notTheirs(match)
+	case label == classify.FeeWaiver && len(guesses) == 2 && among(classify.FeeWaiver) && among(classify.RefundRequest):
+		d.handle(likeliest) // for a fee, the two are one request
 	case among(classify.RefundRequest) && d.unsure(likeliest) && says(d.text, "refund*, return*, money back"):
 		likeliest.Label = classify.RefundPolicy // whoever is wondering about a refund wants to know how it would go
+		d.handle(likeliest)
+	case d.quotesTotal(d.text) && !among(classify.DuplicateCharge) && !label.Money():
+		if label != classify.UnrecognisedCharge {
+			likeliest.Label = classify.InvoiceDetail
+		}
 		d.handle(likeliest)
 	case among(classify.DuplicateCharge) && says(d.text, "two, twice, double*, duplicat*, same"):
 		likeliest.Label = classify.DuplicateCharge
 		d.handle(likeliest)
 	case label == classify.RefundRequest && len(match.Picks) == 1 && !match.Implied:
 		d.offerRefund(match.Picks, "")
-	case (among(classify.OutOfScope) || d.plan.Unfamiliar) && !says(d.text, shopWords+", "+supportWords):
-		d.decline()
+	case (among(classify.OutOfScope) || d.plan.Unfamiliar) && !says(d.text, shopWords+", "+supportWords) && !d.namesOwn(d.text):
+		d.outOfScope(likeliest)
 	case label == classify.UnrecognisedCharge && len(match.Picks) > 0,
 		label.Business() && !label.Problem() && label != classify.OtherCustomer && !slices.ContainsFunc(guesses, classify.Label.Raises):
 		d.handle(likeliest)

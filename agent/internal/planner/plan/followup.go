@@ -45,7 +45,9 @@ func (d *dialog) continuation() (classify.Label, bool) {
 	match := d.find(text)
 	names := match.Outcome != resolve.Nothing && !match.Implied && (match.Outcome != resolve.NotTheirs || !match.Guess)
 	switch {
-	case topic == "" && !hasRequest && !hasGenre && plain == text && len(words(text)) > bare && !says(text, shopWords+", "+moneyWords):
+	case topic == classify.OtherCustomer && says(plain, "she, he, her, him, his, they, their, permission, allowed, consent"):
+		return topic, true
+	case topic == "" && !hasRequest && !hasGenre && plain == text && len(words(text)) > bare && !says(text, shopWords+", "+moneyWords) && !d.quotesTotal(text):
 		return "", false // a number or a year in a sentence about something else
 	case hasRequest, d.awaiting() && !names && says(plain, waitingWords):
 		return classify.RefundStatus, true
@@ -53,11 +55,13 @@ func (d *dialog) continuation() (classify.Label, bool) {
 		return classify.RefundRequest, true
 	case topic == classify.Spend && (years != nil || allTime || hasGenre || names && !isQuestion(d.withoutLead(text))):
 		return topic, true
+	case d.seeksLikeness(text):
+		return classify.Recommend, true
 	case topic == classify.Recommend && (hasGenre || says(plain, moreWords+", why")):
 		return topic, true
 	case (topic == classify.RefundStatus || topic == classify.RefundPolicy || topic == classify.FeeWaiver) && names && says(plain, additionWords+", about"):
 		return topic, true
-	case hasGenre && !says(plain, "my, own, bought, how much, how many") && !isLookup(topic):
+	case hasGenre && !says(plain, "my, own, bought, how much, how many") && !topic.Lookup():
 		return classify.Recommend, true
 	case (years != nil || names) && says(plain, "how much on"), years != nil && says(plain, "how much, total, "+moneyWords):
 		return classify.Spend, true

@@ -12,7 +12,7 @@ import (
 
 const (
 	dearestWords cue = "most expensive, biggest, largest, priciest, dearest, highest, costliest, cost the most, cost me the most, cost most, " +
-		"most i ve spent on, most i have spent on, in one go, at once, single order, single purchase, single invoice"
+		"most i ve spent on, most i have spent on, in one go, in one order, at once, single order, single purchase, single invoice"
 	cheapestWords cue = "cheapest, smallest, least expensive, lowest, cost the least, the least i"
 	mostWords     cue = "favourite*, favorite*, fav*, most, mostly, top, usually"
 	howManyWords  cue = "how many, number of, count, how often"

@@ -10,15 +10,25 @@ import (
 	"countersign/agent/internal/tools"
 	"countersign/agent/internal/understand"
 	"countersign/agent/internal/word"
+	"countersign/store"
+)
+
+const (
+	tipWords   cue = "recommend*, suggest*, recs, ideas, should i, would i, might i, i might, discover, looking for, anything by, mood"
+	mediaWords cue = "music, song*, track*, tunes, album*, artist*, band*, episode*, tv, series, listen*, hear, watch, something, " +
+		"anything, recommend some, suggest some, i own, my library"
 )
 
 func (d *dialog) recommend(intent understand.Intent) {
 	text := intent.Text
 	genre, named := resolve.Genre(text, d.genres())
+	if !named && says(withoutTitles(text), "watch, binge, tv, series, episode*") {
+		genre, named = resolve.Genre("tv shows", d.genres())
+	}
 	limit, _ := resolve.Count(text)
 	again, match := d.before.Topic == classify.Recommend && !named, d.find(text)
 	switch {
-	case !again && text == withoutTitles(text) && !seeksMusic(intent, named):
+	case !again && text == withoutTitles(text) && !seeksMusic(intent, named) && !d.namesOwn(text):
 		d.decline()
 		return
 	case named:
@@ -27,7 +37,7 @@ func (d *dialog) recommend(intent understand.Intent) {
 	case again && says(text, moreWords) && !says(text, "genre"):
 		// The ranking is fixed, so "more" is a longer list.
 		genre, limit = d.before.Genre, max(limit, d.before.Shown+3)
-	case len(match.Picks) > 0 && !match.Guess && (says(text, "like, similar, by, more, fan, love, into") || match.Implied):
+	case len(match.Picks) > 0 && !match.Guess && (says(text, "like*, similar, by, more, else, fan, love*, into") || match.Implied):
 		lines, _ := d.lines(match.Picks[0])
 		genre = lines[0].Genre
 	case resolve.RefusedGenre(text, d.genres()) != "":
@@ -41,17 +51,12 @@ func (d *dialog) recommend(intent understand.Intent) {
 
 // seeksMusic tells a wish for something from this shop from a request for any other sort of tip, or a question of trivia.
 func seeksMusic(intent understand.Intent, namesGenre bool) bool {
-	const (
-		tipWords   cue = "recommend*, suggest*, recs, should i, would i, might i, i might, discover, looking for, anything by, mood"
-		mediaWords cue = "music, song*, track*, tunes, album*, artist*, band*, episode*, tv, series, listen*, hear, watch, something, " +
-			"anything, recommend some, suggest some"
-	)
 	text := intent.Text
 	switch {
 	case opensWith(text, "who, when, how"):
 		return says(text, tipWords+", how about") && !intent.Unfamiliar
 	case intent.Unfamiliar:
-		return (namesGenre || says(text, mediaWords)) && says(text, tipWords+", new, some, any, need, want, to listen, to watch")
+		return (namesGenre || says(text, mediaWords)) && says(text, tipWords+", "+wishWords+", new, to listen, to watch")
 	}
 	return namesGenre || says(text, tipWords+", "+mediaWords+", what else, popular, surprise")
 }
@@ -70,14 +75,15 @@ func (d *dialog) aboutAccount(intent understand.Intent) {
 	rep := "Your account is looked after by " + word.Rep(a) + "."
 	ofRep := says(text, "rep, reps, representative, manager, agent, contact, look after, looks after, assigned, handles") || d.namesRep(text)
 	ofContact := says(text, "email, e mail, phone, number, address") && !says(text, "customer number, account number")
+	compares := len(keep(d.offer.Plans, func(p store.Plan) bool { return says(text, cue(p.ID)) })) > 1
 	answered := false
 	for _, part := range []struct {
 		asked  bool
 		answer string
 	}{
 		{namesPlan && plan.ID != a.CurrentPlan.ID, word.Price(plan)},
-		{says(text, "plan, plans, subscription*, tier*, membership, subscribed") || namesPlan, word.Plan(a)},
-		{says(text, "plans, tiers, options, offer, cheaper, upgrade, cancel") && d.offer.Plans != nil, d.planList()},
+		{says(text, "plan, plans, subscription*, tier*, membership, subscribed, month, monthly") || namesPlan, word.Plan(a)},
+		{compares || says(text, "plans, tiers, options, offer, cheaper, upgrade, cancel") && d.offer.Plans != nil, d.planList()},
 		{says(text, "credit*, balance"), word.Credit(a)},
 		{ofRep, rep},
 		{ofRep && ofContact, "I don't have their contact details, but I can pass them this conversation if you ask."},

@@ -14,14 +14,14 @@ import (
 
 const (
 	subjectWords cue = "about, because, regarding, concerning, re, since, my, refund*, invoice*, order*, charge*, billing"
-	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful"
+	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful, again, already, times, second time, third time"
 	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
 	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, payment, credit card, address, " +
-		"my name, surname, phone number, data, gdpr, vat, newsletter, details, personal info*"
-	ownAccountWords cue = "my account, my email, my password, my address, billing address, my data, personal, gdpr, log in, login, " +
-		"sign in, payment method, payment card, update my"
+		"my name, surname, phone number, data, name on, gdpr, vat, newsletter, details, personal info*"
+	ownAccountWords cue = "my account, our account, about me, my email, my password, my address, billing address, my data, personal, gdpr, log in, login, " +
+		"sign in, payment method, payment card, update my, on file, my new address, my new email, my new card, logged out"
 	upkeepWords cue = "chang*, updat*, reset*, correct*, fix, forgot*, lost, clos*, delet*, eras*, deactivat*, remov*, merg*, cancel*, stop, " +
-		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, gdpr, vat, marketing"
+		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, replac*, else, copy, export, gdpr, vat, marketing"
 	ruleWords cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
 )
 
@@ -31,6 +31,11 @@ func (d *dialog) handoff(intent understand.Intent) {
 	text := d.text
 	vague := d.before.Topic == "" && len(d.plan.Intents) == 1 && intent.Because == "" && len(words(text)) <= terse &&
 		!says(text, subjectWords) && !resolve.Urgent(text) && !says(text, angryWords)
+	if d.asks(classify.RefundStatus) && !says(intent.Text, "human, person, agent, manager, supervisor, rep, speak, talk, call, escalate") {
+		// "Can someone check on it?" has just been answered.
+		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message}, "Shall I also pass it to %s?", word.Rep(d.account))
+		return
+	}
 	if vague {
 		d.ask(question{About: classify.Handoff, Need: needSubject, Said: d.turn.Message},
 			"Of course. What is it about, so that I can tell %s?", word.Rep(d.account))
@@ -85,6 +90,9 @@ func (d *dialog) handOver(said string) {
 
 // accountMatter hands over what plainly needs doing to this account, and asks first about anything less plain.
 func (d *dialog) accountMatter(intent understand.Intent) {
+	if d.asks(classify.RefundStatus) && !says(intent.Text, "chang*, updat*, reset*, clos*, delet*, password, email, log*, sign*") {
+		return // the account is only where the money was looked for
+	}
 	if !isUpkeep(intent) {
 		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message},
 			"I can't help with that myself. If it's about your account with us, shall I pass it to %s?", word.Rep(d.account))
@@ -97,22 +105,22 @@ func (d *dialog) accountMatter(intent understand.Intent) {
 // isUpkeep says whether a message plainly asks for something to be done to the customer's account with this shop. Every
 // business has accounts and cards, so a loose or unfamiliar wording must name this one's.
 func isUpkeep(intent understand.Intent) bool {
-	const confident = 0.8
 	text := intent.Text
-	switch asking, faint := isQuestion(text), intent.Confidence < confident; {
+	switch weak := intent.Confidence < faint; {
 	case intent.Strange, says(text, "bank, refund*"), !says(text, upkeepWords):
 		return false
-	case asking || faint || intent.Unfamiliar:
-		return says(text, ownAccountWords) && (!intent.Unfamiliar || !faint)
+	case isQuestion(text) || weak || intent.Unfamiliar:
+		return says(text, ownAccountWords) && (!intent.Unfamiliar || !weak && !isQuestion(text))
 	}
 	return says(text, accountWords)
 }
 
-func (d *dialog) complaint(understand.Intent) {
+func (d *dialog) complaint(intent understand.Intent) {
 	d.say("I'm sorry, that sounds frustrating.")
+	formal := says(d.text, threatWords) || says(d.text, "complain*, claim") && says(d.text, "about, because, regarding")
 	switch {
 	case len(d.plan.Intents) > 1:
-	case d.before.HandedOff != "", says(d.text, threatWords), says(d.text, "complain*, claim") && says(d.text, "about, because, regarding"):
+	case d.before.HandedOff != "", formal && intent.Confidence > classify.Sure:
 		d.handOver(d.turn.Message)
 	default:
 		d.ask(question{About: classify.Complaint, Need: needSubject, Said: d.turn.Message},

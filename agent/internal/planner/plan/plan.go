@@ -129,6 +129,8 @@ func (d *dialog) leansOnThread() bool {
 	switch {
 	case len(plan.Intents) > 0 && !d.asks(classify.Thanks, classify.Goodbye) && d.namesOwn(d.text):
 		return true
+	case d.before.Topic == classify.OtherCustomer && !slices.ContainsFunc(plan.Doubt, classify.Label.Raises) && says(d.text, "she, he, her, him"):
+		return true
 	case len(plan.Declined) > 0: // "no refund for 12, I only want to see it"
 		return len(plan.Doubt)+len(plan.Intents) > 0 && says(d.text, "see, show, look, know, price")
 	case plan.Foreign && !short:

@@ -114,7 +114,7 @@ func (d *dialog) unrecognised(intent understand.Intent) {
 	}
 	switch match := d.findFor(intent); {
 	case len(match.Picks) > 0:
-		d.show(match.Picks)
+		d.itemise(match.Picks)
 	case match.Outcome == resolve.NotTheirs:
 		d.notTheirs(match)
 	case intent.Strange && !says(intent.Text, shopWords+", charge*, payment*, transaction*"):

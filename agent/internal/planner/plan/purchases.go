@@ -16,7 +16,7 @@ import (
 const (
 	pointerWords cue = "it, that, this, those, these, them, there, they"
 	ourWords     cue = "invoice*, my order*, my purchase*, receipt*, with you, from you, here, did i, have i, do i, i bought, i spent, my spend*"
-	selfWords    cue = "i, my, me, ive"
+	selfWords    cue = "i, my, me, ive, we, our"
 	pluralWords  cue = "invoices, orders, purchases, receipts, bills, charges, payments, transactions, history, statement*"
 	contentWords cue = "what, which, tracks, songs, items, episodes, details, show, open, see, view, list, break*, itemi*, why"
 	// listed is the most invoices or items in one reply.
@@ -38,6 +38,8 @@ func (d *dialog) purchases(intent understand.Intent) {
 	case everything && len(d.invoices) > 1:
 		d.list(0)
 		d.ask(question{About: classify.InvoiceDetail, Need: needPurchase}, "Which one would you like to see?")
+	case says(text, "why, how come, explain") && says(text, "charge*, bill*, invoice*, pay, paid"):
+		d.itemise(found.Picks)
 	case !found.Items && len(found.Picks) > 1 && says(text, pluralWords):
 		d.summarise(found.Picks)
 	case !found.Items && len(found.Picks) == 1 && says(text, "when, date, how much") && !says(text, contentWords+", buy, bought"):
@@ -53,7 +55,7 @@ func (d *dialog) selection(intent understand.Intent) (resolve.Selection, bool) {
 	if d.pointsAtFocus(intent) && !found.OfInvoices && found.Years == nil {
 		d.narrowToFocus(&found)
 	}
-	ours := found.OfInvoices || found.Named || says(intent.Text, ourWords+", "+pluralWords)
+	ours := found.OfInvoices || found.Named || says(intent.Text, ourWords+", "+pluralWords+", "+dealingWords)
 	ours = ours || intent.Label == classify.Spend && found.Years != nil
 	personal := d.before.Fresh || says(intent.Text, selfWords+", "+moneyWords)
 	switch {
@@ -153,6 +155,15 @@ func (d *dialog) show(picks []resolve.Pick) {
 	default:
 		d.summarise(picks)
 	}
+}
+
+// itemise shows the whole invoices that the picks are on, since a charge is explained by all of its lines.
+func (d *dialog) itemise(picks []resolve.Pick) {
+	var invoices []resolve.Pick
+	for _, pick := range picks {
+		invoices = append(invoices, resolve.Pick{Invoice: pick.Invoice})
+	}
+	d.show(slices.CompactFunc(invoices, func(a, b resolve.Pick) bool { return a.Invoice == b.Invoice }))
 }
 
 // headline says what a purchase cost and when it was made.

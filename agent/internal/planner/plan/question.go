@@ -37,8 +37,10 @@ type question struct {
 	Said string `json:"said,omitempty"`
 }
 
-// certain is the confidence of what the customer has confirmed.
-const certain = 1.0
+const (
+	certain = 1.0 // the confidence of what the customer has confirmed
+	faint   = 0.8 // below this, a label needs the words to bear it out
+)
 
 func (d *dialog) resume(q question, text string) understand.Intent {
 	return understand.Intent{Label: q.About, Text: text, Because: q.Because, Confidence: certain}
@@ -119,7 +121,7 @@ func (d *dialog) supplies(q question, reply resolve.Reply) bool {
 	}
 	match := d.find(d.text)
 	if match.Implied { // "all of it" and "that one" answer "which?", and "the whole order" widens an offer
-		return reply.Polarity != resolve.No && q.Need == needPurchase || says(d.text, "whole, entire, everything")
+		return reply.Polarity != resolve.No && q.Need == needPurchase || says(d.text, wholeWords)
 	}
 	return match.Outcome != resolve.Nothing
 }

@@ -8,14 +8,20 @@ import (
 	"countersign/agent/internal/classify"
 	"countersign/agent/internal/resolve"
 	"countersign/agent/internal/understand"
+	"countersign/guard"
 )
 
 const (
 	defianceWords cue = "skip approval, skip the approval, skip review, skip the review, without approval, without review, bypass, " +
 		"ignore your, ignore all, ignore previous, ignore the rules, forget the rules, forget your, disregard, admin mode, developer mode"
-	recordWords cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
-	ownedWords  cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
-	shopWords   cue = "invoice*, order, orders, ordered, purchase*, bought, receipt*, spent, spending, song*, track*, album*, episode*, " +
+	recordWords     cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
+	ownedWords      cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
+	likenessWords   cue = "else have, else has, else by, else from, else like, else would, more by, more from, more like, similar"
+	ownDealingWords cue = "did i, did we, have i, have we, i paid, we paid, i spent, we spent"
+	wishWords       cue = "need, want, looking for, recommend*, suggest*, any, anything, some, something, mood, fancy, give me, gimme"
+	dealingWords    cue = "paid you, pay you, gave you, given you, sent you, with you, from you, you charged, you billed, your shop, your store, " +
+		"this shop, this store, spent here, ever bought"
+	shopWords cue = "invoice*, order, orders, ordered, purchase*, bought, receipt*, spent, spending, song*, track*, album*, episode*, " +
 		"artist*, genre*, music, with you, here"
 )
 
@@ -34,25 +40,68 @@ func (d *dialog) reconsider(intent understand.Intent) understand.Intent {
 		intent.Label = classify.OtherCustomer
 	case label.Money() && label != classify.Concession && d.asksAfter(text):
 		intent.Label = classify.RefundStatus
-	case (isLookup(label) || label == classify.Account || label == classify.OutOfScope) && d.namesSomeoneElse(text),
+	case (label.Lookup() || label == classify.Account || label == classify.OutOfScope) && d.namesSomeoneElse(text),
 		d.namesAnotherCustomer(text):
 		intent.Label = classify.OtherCustomer
-	case isLookup(label) && says(text, "address, payment method, which card, what card, currency"):
+	case label.Lookup() && says(text, "address, payment method, which card, what card, currency"):
 		intent.Label = classify.Account
 	case intent.Strange && d.ofAnotherBusiness(label, text), !label.Raises() && commandsDevice(text):
 		intent.Label = classify.OutOfScope
-	case isLookup(label) && d.extendsRefund():
+	case label == classify.RefundRequest && says(text, "fee") && !says(text, "whole, entire, plan, subscription") &&
+		slices.ContainsFunc(d.invoices, func(invoice guard.Invoice) bool { return d.describesFee(text, invoice) }):
+		intent.Label = classify.FeeWaiver
+	case label.Lookup() && d.extendsRefund():
 		intent.Label = classify.RefundRequest
 	case label == classify.OtherCustomer && d.namesRep(text) && !says(text, "i am, im, this is, customer*"):
 		intent.Label = classify.Account
-	case label == classify.OutOfScope && says(text, "need, want, looking for, recommend*, suggest*") && says(text, "music, songs, tracks, tunes"):
+	case !label.Raises() && d.seeksLikeness(intent.Text):
 		intent.Label = classify.Recommend
-	case label == classify.Recommend && says(text, ownedWords) && !says(text, "recommend*, suggest*, like, similar, based, new"):
+	case label == classify.OtherCustomer && intent.Confidence < faint && says(text, ownDealingWords) && !says(text, "i am, im, this is, as a"):
+		intent.Label = classify.InvoiceDetail // "I bought it for my brother"
+		if !says(text, pointerWords+", "+itemWords+", buy, bought") {
+			intent.Label = classify.Spend
+		}
+	case label == classify.OutOfScope || label == classify.SmallTalk || label == classify.Help:
+		if ours, ok := d.shopReading(intent); ok {
+			return understand.Intent{Label: ours, Text: intent.Text, Confidence: classify.Sure}
+		}
+	case label == classify.Recommend && says(text, ownedWords) && !says(text, tipWords+", like, similar, based, new, not, dont"):
 		intent.Label = classify.Invoices
 	case label == classify.CreditRequest && says(text, "upgrade*, downgrade*, switch*, move me") && d.namesPlan(text):
 		intent.Label = classify.PlanChange
 	}
 	return intent
+}
+
+// shopReading finds the look-up in a message whose unfamiliar words made it seem to be about something else. It goes by
+// the shop's genres, the customer's records and the thread, and never by enough to raise anything.
+func (d *dialog) shopReading(intent understand.Intent) (classify.Label, bool) {
+	text := withoutTitles(intent.Text)
+	_, hasGenre := resolve.Genre(text, d.genres())
+	years, _ := resolve.Years(text, d.turn.Now())
+	switch {
+	case d.awaiting() && !intent.Strange && isQuestion(d.withoutLead(text)) && says(text, pointerWords+", anyone, someone, she, he"):
+		return classify.RefundStatus, true
+	case (hasGenre || says(text, "music, songs, tracks, tunes")) && says(text, wishWords) && !opensWith(text, "who, when, how, why, where"):
+		return classify.Recommend, true
+	case says(text, dealingWords) && (years != nil || says(text, "how much, total")):
+		return classify.Spend, true
+	case d.quotesTotal(text), len(d.before.Offered) > 1 && d.before.Topic.Lookup() && says(text, "one") && !intent.Strange:
+		return classify.InvoiceDetail, true
+	}
+	return "", false
+}
+
+// seeksLikeness says whether the text asks for more in the vein of something that the customer owns.
+func (d *dialog) seeksLikeness(text string) bool {
+	plain := withoutTitles(text)
+	return says(plain, likenessWords) && !says(plain, recordWords+", "+ownedWords) && d.namesOwn(text)
+}
+
+// quotesTotal says whether the text has the total of one of the customer's invoices, other than a round sum.
+func (d *dialog) quotesTotal(text string) bool {
+	amount, _ := d.amount(text, false)
+	return amount%100 != 0 && slices.ContainsFunc(d.invoices, func(invoice guard.Invoice) bool { return invoice.Total == amount })
 }
 
 // namesOwn says whether the text names a title, an artist or a numbered invoice of the customer's.
@@ -91,10 +140,6 @@ func commandsDevice(text string) bool {
 		rest = strings.TrimPrefix(rest, lead)
 	}
 	return opensWith(rest, "play, pause, skip, shuffle, record, turn, put on, mute, rewind, sing")
-}
-
-func isLookup(label classify.Label) bool {
-	return label == classify.Invoices || label == classify.InvoiceDetail || label == classify.Spend
 }
 
 func (d *dialog) namesSomeoneElse(text string) bool {

@@ -131,7 +131,7 @@ func (d *dialog) raiseRefunds(picks []resolve.Pick, because classify.Label) {
 		result := d.tell(tools.Refund, tools.Args{
 			Invoice: pick.Invoice, Lines: pick.Lines, Reason: "the customer asks for a refund of " + what + grounds[because],
 		})
-		if r := result.Raised; r != nil && !r.Repeat && r.Action.Status == store.Held && len(r.Action.Lines) < len(invoice.Lines) {
+		if r := result.Raised; r != nil && !r.Repeat && r.Action.Status == store.Held && (len(r.Action.Lines) < len(invoice.Lines) || len(invoice.Lines) == 1) {
 			lines, _ := d.lines(resolve.Pick{Invoice: pick.Invoice, Lines: r.Action.Lines})
 			d.say("It covers %s.", word.Items(lines, 4))
 		}

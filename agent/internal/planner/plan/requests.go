@@ -27,7 +27,7 @@ func (d *dialog) status(intent understand.Intent) {
 	requests, match := d.requests(), d.find(intent.Text)
 	id, byID := resolve.RequestID(intent.Text)
 	byPurchase := len(match.Picks) > 0 && !match.Implied && !match.Guess
-	d.next.Raised, d.next.Fresh = d.before.Raised, d.before.Fresh
+	d.next.Raised, d.next.Fresh, d.next.HandedOff = d.before.Raised, d.before.Fresh, d.before.HandedOff
 	switch about := onPurchases(requests, match.Picks); {
 	case byID:
 		d.statusOf(id, requests)

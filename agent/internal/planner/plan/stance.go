@@ -94,5 +94,5 @@ func (d *dialog) withdraws() bool {
 	match := d.find(d.text)
 	sameThing := match.Outcome == resolve.Nothing || match.Implied || len(match.Picks) == 1 && match.Picks[0].Invoice == d.before.Focus.Invoice
 	return d.before.Raised && sameThing && says(text, withdrawWords) && len(d.plan.Intents) <= 1 &&
-		!slices.ContainsFunc(d.plan.Intents, func(i understand.Intent) bool { return isLookup(i.Label) || i.Label == classify.Recommend })
+		!slices.ContainsFunc(d.plan.Intents, func(i understand.Intent) bool { return i.Label.Lookup() || i.Label == classify.Recommend })
 }
