@@ -40,8 +40,8 @@ linters:
     presets: [std-error-handling]
     rules:
       - { path: "^(guard|store)/|_test\\.go$", linters: [forbidigo], text: only the gate }
-      # Tests open and run files of their own making.
-      - { path: "_test\\.go$", linters: [gosec] }
+      # Tests open and run files of their own making, and their helpers name what they are about even if it never varies.
+      - { path: "_test\\.go$", linters: [gosec, unparam] }
 
 formatters:
   enable: [gofmt]

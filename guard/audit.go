@@ -41,7 +41,7 @@ func (g *Gate) Verify(ctx context.Context, v Verification) (Verdict, error) {
 	run := verify.Run{Store: g.store, Key: g.key, Quick: v.Quick, After: max(v.After, 0), Against: v.Against, Progress: v.Progress}
 	records, fault, err := run.Verify(ctx)
 	if fault != nil {
-		return Verdict{Records: records, Fault: fault.What, BadRecord: fault.Record}, nil
+		return Verdict{Records: records, Fault: fault.What, BadRecord: fault.Record}, err
 	}
 	return Verdict{Records: records}, err
 }

@@ -48,7 +48,7 @@ func (d *desk) broken(v guard.Verification, record int64, parts ...string) {
 }
 
 // rewrite replaces text in a table's rows, as someone with the file and no key could.
-func (d *desk) rewrite(table, old, new string) {
+func (d *desk) rewrite(table, old, forged string) {
 	d.t.Helper()
 	d.tampered = true
 	db := must(bbolt.Open(d.path("console.db"), 0o600, nil))
@@ -56,7 +56,7 @@ func (d *desk) rewrite(table, old, new string) {
 		bucket, changed := tx.Bucket([]byte(table)), map[string][]byte{}
 		d.ok(bucket.ForEach(func(key, value []byte) error {
 			if bytes.Contains(value, []byte(old)) {
-				changed[string(key)] = bytes.ReplaceAll(value, []byte(old), []byte(new))
+				changed[string(key)] = bytes.ReplaceAll(value, []byte(old), []byte(forged))
 			}
 			return nil
 		}))

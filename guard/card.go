@@ -69,7 +69,7 @@ func (t *txn) preview(card *Card, c facts.Case) {
 	ruling, err := t.recheck(card.Action, c, card.Terms, false)
 	isBlock := func(f store.Finding) bool { return f.Effect == store.Blocked }
 	blocks := slices.DeleteFunc(ruling.Findings, func(f store.Finding) bool { return !isBlock(f) })
-	card.Findings = append(blocks, slices.DeleteFunc(card.Findings, isBlock)...)
+	card.Findings = slices.Concat(blocks, slices.DeleteFunc(card.Findings, isBlock))
 	card.NeedsSecond = t.needsSecond(card.Action, card.Terms)
 	switch {
 	case card.Barred != nil:

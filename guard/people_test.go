@@ -91,7 +91,7 @@ func TestAStoreKeepsALeadAndEachKeyHasOneOwner(t *testing.T) {
 	d.ok(d.RemoveReviewer(lead, lead2))
 	refused(t, d.RemoveReviewer(lead, lead), "without a lead")
 	refused(t, errOf(d.SetReviewer(lead, store.Reviewer{Name: "Lena", Role: store.RoleAuditor})), "without a lead")
-	refused(t, errOf(d.SetReviewer(lead, store.Reviewer{Name: "x", Role: "reveiwer"})), `did you mean "reviewer"`)
+	refused(t, errOf(d.SetReviewer(lead, store.Reviewer{Name: "x", Role: "revewer"})), `did you mean "reviewer"`)
 	key := "ssh-ed25519 " + strings.Repeat("A", 68)
 	must(d.SetReviewer(lead, store.Reviewer{Name: trainee, Role: store.RoleTrainee, PublicKey: key}))
 	equal(t, "the key after a promotion", must(d.SetReviewer(lead, store.Reviewer{Name: trainee, Role: store.RoleReviewer})).PublicKey, key)

@@ -5,10 +5,11 @@ import (
 	"time"
 )
 
-// Ids that the gate gives out or checks.
 type (
+	// ActionID is such as H-12, whatever the action's status.
 	ActionID string
-	RuleID   string
+	// RuleID is a rule's id in the policy.
+	RuleID string
 	// Name is a reviewer's or an agent's name.
 	Name string
 	// KeyHash is the SHA-256 of a proposer's name and idempotency key, so that the key's text is never stored.

@@ -2,10 +2,12 @@ package store
 
 import "time"
 
-// Ids of the books' other rows.
 type (
+	// DisputeID is such as D-3.
 	DisputeID string
-	GrantID   string
+	// GrantID is a ticket such as EXC-1001, or for a token O-2, which is not the token.
+	GrantID string
+	// HandoffID is such as T-5.
 	HandoffID string
 )
 

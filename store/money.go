@@ -30,8 +30,8 @@ func ParseCurrency(code string) (Currency, error) {
 	return Currency(unit.String()), nil
 }
 
-// Digits is the number of decimal places: 2 for USD, 0 for JPY.
-func (c Currency) Digits() int {
+// digits is the number of decimal places: 2 for USD, 0 for JPY.
+func (c Currency) digits() int {
 	unit, err := currency.ParseISO(string(c))
 	if err != nil {
 		return 2
@@ -47,7 +47,7 @@ func (c Currency) Plain(amount Cents) string {
 	if amount < 0 {
 		return "-" + c.Plain(-amount)
 	}
-	digits := c.Digits()
+	digits := c.digits()
 	text := fmt.Sprintf("%0*d", digits+1, amount)
 	if digits == 0 {
 		return text
@@ -94,7 +94,7 @@ func (c Currency) Parse(text string) (Cents, error) {
 }
 
 func (c Currency) minorUnits(text, whole, fraction string) (Cents, error) {
-	digits := c.Digits()
+	digits := c.digits()
 	if len(fraction) == 3 && digits != 3 && len(whole) <= 3 && strings.Trim(whole, "0") != "" {
 		return 0, fmt.Errorf("the amount %q could be thousands or decimals: write it without grouping, like %s",
 			text, c.Plain(125000))

@@ -2,13 +2,17 @@ package store
 
 import "time"
 
-// The ids of a shop's rows are the shop's own.
 type (
+	// CustomerID is the shop's own, as all its ids are.
 	CustomerID string
-	InvoiceID  string
-	LineID     string
-	TrackID    string
-	PlanID     string
+	// InvoiceID is unique in the shop.
+	InvoiceID string
+	// LineID is unique on its invoice.
+	LineID string
+	// TrackID is unique in the catalogue.
+	TrackID string
+	// PlanID is in lower case.
+	PlanID string
 )
 
 // Shop is what an import brings.

@@ -78,7 +78,7 @@ func (r run) otherNumbers() []bool {
 	marks := make([]bool, len(r.groups))
 	for from := 0; from < len(r.groups); {
 		to := from + 1
-		for to < len(r.groups) && len(r.groups[to].gap) == 1 && strings.Contains(".-/", r.groups[to].gap) {
+		for to < len(r.groups) && len(r.groups[to].gap) == 1 && strings.ContainsAny(r.groups[to].gap, ".-/") {
 			to++
 		}
 		s := span{from, to}

@@ -59,13 +59,13 @@ func runs(text string) iter.Seq[run] {
 func digit(r rune) (byte, bool) {
 	switch {
 	case r < utf8.RuneSelf:
-		return byte(r), '0' <= r && r <= '9'
+		return byte(r), '0' <= r && r <= '9' //nolint:gosec // it is ASCII
 	case unicode.IsDigit(r):
 		zero := r // Unicode lays each set of digits out from zero to nine, some sets back to back
 		for unicode.IsDigit(zero - 1) {
 			zero--
 		}
-		return '0' + byte((r-zero)%10), true
+		return '0' + byte((r-zero)%10), true //nolint:gosec // under ten
 	case unicode.Is(unicode.No, r):
 		if plain := norm.NFKC.String(string(r)); len(plain) == 1 {
 			return digit(rune(plain[0]))

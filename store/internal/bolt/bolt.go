@@ -90,7 +90,7 @@ func (f *File) run(write bool, fn func(*Tx) error) error {
 	case err != nil:
 		return f.damaged(err.Error())
 	}
-	defer db.Close() //nolint:errcheck // a commit has been flushed by now
+	defer db.Close()
 
 	tx, err := db.Begin(write)
 	if err != nil {

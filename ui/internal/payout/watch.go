@@ -41,7 +41,7 @@ func Watch(ctx context.Context, gate *guard.Gate, by store.Name, perform guard.P
 
 // unlessStopped makes an interrupt, which is how watching ends, no failure.
 func unlessStopped(ctx context.Context, err error) error {
-	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) && errors.Is(ctx.Err(), context.Canceled) {
 		return nil
 	}
 	return err

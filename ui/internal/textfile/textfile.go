@@ -25,7 +25,7 @@ func Read(path string, limit int64) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	tooLarge := fmt.Errorf("%s is over the limit of %d KiB: check that it is the right file", path, limit>>10)
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return "", tooLarge
