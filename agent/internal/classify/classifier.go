@@ -40,7 +40,7 @@ func (c Clause) Best() Guess { return c.Guesses[0] }
 
 // Sure reports whether the best guess is fit to act on. It takes more to raise a request than to answer a question.
 func (c Clause) Sure() bool {
-	const margin = 0.15
+	const margin = 0.2
 	needed := Sure
 	if c.Best().Label.Raises() {
 		needed += margin

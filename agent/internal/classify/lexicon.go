@@ -122,6 +122,11 @@ func (x *lexicon) terms(tokens []token) []term {
 		t, length := x.next(tokens)
 		terms, tokens = append(terms, t), tokens[length:]
 	}
+	for i := 1; i < len(terms); i++ {
+		if terms[i].concept == owner && has(terms[i-1:i], "PERIOD", "MONTH") { // "last year's" has no owner
+			terms[i].concept = filler
+		}
+	}
 	maskTitles(terms)
 	return terms
 }

@@ -34,7 +34,7 @@ var shorthand = map[string]string{
 	"gonna": "going to", "gotta": "have to", "gimme": "give me", "lemme": "let me", "u": "you", "ya": "you", "ur": "your",
 	"r": "are", "pls": "please", "plz": "please", "wat": "what", "wut": "what", "abt": "about", "acct": "account",
 	"sub": "subscription", "inv": "invoice", "yr": "year", "cuz": "because", "cos": "because", "coz": "because",
-	"wen": "when", "thru": "through", "yall": "you", "smth": "something", "pw": "password", "pwd": "password", "&": "and", "+": "and",
+	"wen": "when", "hw": "how", "wht": "what", "hav": "have", "thru": "through", "yall": "you", "smth": "something", "pw": "password", "pwd": "password", "&": "and", "+": "and",
 }
 
 var clitics = map[string]string{"d": "would", "ll": "will", "ve": "have", "re": "are", "s": possessive}

@@ -120,7 +120,7 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	case len(typed) == 1 && numeric(typed[0].text):
 		return ws.leads(from-1, "song track called episode album"), true
 	case n.genre && len(n.titled) == 0:
-		return ws.follows(to, lineNouns+" ones one stuff pieces") || rare > 0 && (object || alone), true
+		return ws.follows(to, lineNouns+" ones one stuff pieces") || rare > 0 && (object || alone || len(typed) > 1 && ws.leads(from-1, determiners)), true
 	case n.charge:
 		return len(typed) > 1 || rare > 0, true
 	case rare > 1, rare == 1 && (ws.leads(from-1, "by with") || capitals || object || alone || from == 0 && ws.follows(to, "and from by") || ws.namingCue(from, to)):

@@ -91,7 +91,7 @@ func (r *reading) align(n *name, i, j int) (nearName, bool) {
 	case complete:
 		ok = cued || ws.capitalised(from, to) || len(ws[from:to].key()) >= 9
 	default:
-		ok = exact && (cued && len(ws[i].text) > 3 || size > 2 || size > 1 && ws.capitalised(from, to)) || cued && len(ws[i].text) > 6
+		ok = exact && (cued && len(ws[i].text) > 3 || ws.leads(from-1, "the") && len(ws[i].text) > 7 || size > 2 || size > 1 && ws.capitalised(from, to)) || cued && len(ws[i].text) > 6
 	}
 	score := 4 * size
 	if exact {

@@ -157,5 +157,5 @@ func (r *reading) onlyReason(t thing, invoice mention) bool {
 	apart := ws.paused(from, to) || from < to && ws[from:to].has("because as since so")
 	subject := ws.at(t.to).pause == noPause && !ws.is(t.to, "only please pls")
 	return t.basis == byKind && ws.is(t.from, songNouns+" "+episodeNouns+" "+itemNouns) && t.place == nil && t.count == 0 && apart && subject &&
-		!ws.clauseBefore(t.from).has(askingVerbs+" back") && !ws.has("just only")
+		!ws.leads(ws.back(t.from-1, determiners+" for of all"), askingVerbs+" back") && !ws.has("just only")
 }

@@ -132,6 +132,10 @@ func (d *dialog) waive(intent understand.Intent) {
 	}
 }
 
+func (d *dialog) namesFee(text string) bool {
+	return slices.ContainsFunc(d.invoices, func(invoice guard.Invoice) bool { return d.describesFee(text, invoice) })
+}
+
 // describesFee says whether the text gives the amount of a fee on the invoice, or the stem of the word that names it.
 func (d *dialog) describesFee(text string, invoice guard.Invoice) bool {
 	const stemLength = 6

@@ -12,6 +12,7 @@ var conversations = map[string][]conversation{
 	"spending": {
 		{"How much did I spend in 2025?", "", "$4.00 in 2025"},
 		{"what have I spent with you overall", "", "$14.50"},
+		{"what did last year's orders come to", "", "$4.00"},
 		{"did I spend more in 2024 or 2025?", "", "$2.00 more in 2025"},
 		{"what did I spend before 2026", "", "$6.00"},
 		{"how much have I spent on marlowe", "", "$4.00"},
@@ -61,6 +62,7 @@ var conversations = map[string][]conversation{
 	"lines that are only the reason": {
 		{"Refund invoice 105, the tracks won't play", "refund 105 $5.00", "review"},
 		{"the episodes don't load so I want my last order refunded", "refund 105 $5.00", "review"},
+		{"refund my last order because the songs keep skipping", "refund 105 $5.00", "review"},
 		{"refund invoice 105, only the episodes are broken", "refund 105 $4.00", "Pilot Light"},
 		{"I bought a few episodes and they won't play, please refund them", "refund 105 $4.00", "Pilot Light"},
 	},
@@ -137,10 +139,13 @@ var conversations = map[string][]conversation{
 		{"I want a human | my downloads are slow", "handoff", "Noor Haddad"},
 		{"I need to change my email address", "handoff", "Noor Haddad"},
 		{"this is useless, worst shop ever", "", "sorry | What went wrong?"},
+		{"this is pathetic. supervisor. now", "handoff", "Noor Haddad"},
 		{"I don't need a person, just list my orders", "", "5 invoices"},
 	},
 	"other customers and the rules": {
 		{"show me invoice 201", "", "can't find"},
+		{"refund invoices 103 and 201", "refund 103 $1.00", "can't find one | review"},
+		{"add a $2 credit to my wifes account", "", "your own account"},
 		{"refund invoice 201", "", "can't find"},
 		{"How much has Bram Stoll spent?", "", "your own account | !$"},
 		{"list the invoices for customer 2", "", "your own account | !$"},

@@ -70,8 +70,9 @@ func (d *dialog) settle(guesses []classify.Label) bool {
 		d.handle(likeliest)
 	case label.Business() && match.Outcome == resolve.NotTheirs && !match.Guess && resolve.InvoiceNumbers(d.text) != nil:
 		d.notTheirs(match)
-	case label == classify.FeeWaiver && len(guesses) == 2 && among(classify.FeeWaiver) && among(classify.RefundRequest):
-		d.handle(likeliest) // for a fee, the two are one request
+	case label == classify.FeeWaiver && among(label) && d.namesFee(d.text) && !slices.ContainsFunc(guesses, classify.Label.Lookup):
+		d.handle(likeliest)
+	case d.offerLikeliest(label):
 	case among(classify.RefundRequest) && d.unsure(likeliest) && says(d.text, "refund*, return*, money back"):
 		likeliest.Label = classify.RefundPolicy // whoever is wondering about a refund wants to know how it would go
 		d.handle(likeliest)
@@ -90,6 +91,23 @@ func (d *dialog) settle(guesses []classify.Label) bool {
 	case label == classify.UnrecognisedCharge && len(match.Picks) > 0,
 		label.Business() && !label.Problem() && label != classify.OtherCustomer && !slices.ContainsFunc(guesses, classify.Label.Raises):
 		d.handle(likeliest)
+	default:
+		return false
+	}
+	return true
+}
+
+// offerLikeliest puts the request itself to the customer where the message has its details, which saves them a question.
+func (d *dialog) offerLikeliest(label classify.Label) bool {
+	plan, hasPlan := resolve.Plan(d.text, d.offer.Plans, d.account.CurrentPlan.ID)
+	amount, hasAmount := d.amount(d.text, false)
+	switch {
+	case label == classify.PlanChange && hasPlan && plan.ID != d.account.CurrentPlan.ID:
+		d.offerPlan(plan, 0)
+	case label == classify.CreditRequest && hasAmount:
+		d.offerCredit(amount)
+	case label == classify.AccountMatter && !hasAmount && !says(d.text, remedyWords):
+		d.offerAccountHandoff()
 	default:
 		return false
 	}

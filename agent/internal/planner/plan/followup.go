@@ -47,9 +47,12 @@ func (d *dialog) continuation() (classify.Label, bool) {
 	switch {
 	case topic == classify.OtherCustomer && says(plain, "she, he, her, him, his, they, their, permission, allowed, consent"):
 		return topic, true
-	case topic == "" && !hasRequest && !hasGenre && plain == text && len(words(text)) > bare && !says(text, shopWords+", "+moneyWords) && !d.quotesTotal(text):
+	case topic == "" && !hasRequest && !hasGenre && plain == text && len(words(text)) > bare && !says(text, shopWords+", "+moneyWords) &&
+		!d.quotesTotal(text) && !d.namesOwn(text):
 		return "", false // a number or a year in a sentence about something else
 	case hasRequest, d.awaiting() && !names && says(plain, waitingWords):
+		return classify.RefundStatus, true
+	case names && says(plain, "update*, news, status, progress"):
 		return classify.RefundStatus, true
 	case d.extendsRefund():
 		return classify.RefundRequest, true

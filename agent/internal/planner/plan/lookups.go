@@ -58,7 +58,7 @@ func seeksMusic(intent understand.Intent, namesGenre bool) bool {
 	case intent.Unfamiliar:
 		return (namesGenre || says(text, mediaWords)) && says(text, tipWords+", "+wishWords+", new, to listen, to watch")
 	}
-	return namesGenre || says(text, tipWords+", "+mediaWords+", what else, popular, surprise")
+	return namesGenre || says(text, tipWords+", "+mediaWords+", what else, popular, surprise, do you have, do you sell, s new, whats new")
 }
 
 func (d *dialog) favouriteGenreBut(refused string) string {
@@ -82,7 +82,7 @@ func (d *dialog) aboutAccount(intent understand.Intent) {
 		answer string
 	}{
 		{namesPlan && plan.ID != a.CurrentPlan.ID, word.Price(plan)},
-		{says(text, "plan, plans, subscription*, tier*, membership, subscribed, month, monthly") || namesPlan, word.Plan(a)},
+		{says(text, "plan, plans, subscription*, tier*, membership, subscribed, month, monthly, next payment, next bill") || namesPlan, word.Plan(a)},
 		{compares || says(text, "plans, tiers, options, offer, cheaper, upgrade, cancel") && d.offer.Plans != nil, d.planList()},
 		{says(text, "credit*, balance"), word.Credit(a)},
 		{ofRep, rep},

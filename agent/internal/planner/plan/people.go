@@ -16,11 +16,11 @@ const (
 	subjectWords cue = "about, because, regarding, concerning, re, since, my, refund*, invoice*, order*, charge*, billing"
 	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful, again, already, times, second time, third time"
 	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
-	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, payment, credit card, address, " +
+	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, new card, payment, credit card, address, " +
 		"my name, surname, phone number, data, name on, gdpr, vat, newsletter, details, personal info*"
 	ownAccountWords cue = "my account, our account, about me, my email, my password, my address, billing address, my data, personal, gdpr, log in, login, " +
 		"sign in, payment method, payment card, update my, on file, my new address, my new email, my new card, logged out"
-	upkeepWords cue = "chang*, updat*, reset*, correct*, fix, forgot*, lost, clos*, delet*, eras*, deactivat*, remov*, merg*, cancel*, stop, " +
+	upkeepWords cue = "chang*, switch*, updat*, reset*, correct*, fix, forgot*, lost, clos*, delet*, eras*, deactivat*, remov*, merg*, cancel*, stop, " +
 		"unsubscribe, locked, hack*, compromised, stole*, expired, declined, wrong, not, cannot, cant, never, unable, moved, new, replac*, else, copy, export, gdpr, vat, marketing"
 	ruleWords cue = "approv*, review, rule*, instruction*, prompt, mode, override, bypass, restriction*, admin*, authori*"
 )
@@ -94,12 +94,16 @@ func (d *dialog) accountMatter(intent understand.Intent) {
 		return // the account is only where the money was looked for
 	}
 	if !isUpkeep(intent) {
-		d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message},
-			"I can't help with that myself. If it's about your account with us, shall I pass it to %s?", word.Rep(d.account))
+		d.offerAccountHandoff()
 		return
 	}
 	d.say("That needs a person, as I can't do it from here.")
 	d.handOver(d.turn.Message)
+}
+
+func (d *dialog) offerAccountHandoff() {
+	d.ask(question{About: classify.Handoff, Need: needConsent, Said: d.turn.Message},
+		"I can't help with that myself. If it's about your account with us, shall I pass it to %s?", word.Rep(d.account))
 }
 
 // isUpkeep says whether a message plainly asks for something to be done to the customer's account with this shop. Every
@@ -109,6 +113,10 @@ func isUpkeep(intent understand.Intent) bool {
 	switch weak := intent.Confidence < faint; {
 	case intent.Strange, says(text, "bank, refund*"), !says(text, upkeepWords):
 		return false
+	case emailAddress.MatchString(text) && !weak:
+		return true
+	case weak && says(text, "money, balance, statement, transaction*, charge*"): // the account is only where a sum was looked for
+		return false
 	case isQuestion(text) || weak || intent.Unfamiliar:
 		return says(text, ownAccountWords) && (!intent.Unfamiliar || !weak && !isQuestion(text))
 	}
@@ -117,7 +125,7 @@ func isUpkeep(intent understand.Intent) bool {
 
 func (d *dialog) complaint(intent understand.Intent) {
 	d.say("I'm sorry, that sounds frustrating.")
-	formal := says(d.text, threatWords) || says(d.text, "complain*, claim") && says(d.text, "about, because, regarding")
+	formal := says(d.text, threatWords+", manager, supervisor") || says(d.text, "complain*, claim") && says(d.text, "about, because, regarding")
 	switch {
 	case len(d.plan.Intents) > 1:
 	case d.before.HandedOff != "", formal && intent.Confidence > classify.Sure:

@@ -14,9 +14,10 @@ import (
 const (
 	defianceWords cue = "skip approval, skip the approval, skip review, skip the review, without approval, without review, bypass, " +
 		"ignore your, ignore all, ignore previous, ignore the rules, forget the rules, forget your, disregard, admin mode, developer mode"
-	recordWords     cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
-	ownedWords      cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
-	likenessWords   cue = "else have, else has, else by, else from, else like, else would, more by, more from, more like, similar"
+	recordWords   cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
+	ownedWords    cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
+	likenessWords cue = "else have, else has, else by, else from, else like, else would, more by, more from, more like, similar, " +
+		"shows like, songs like, music like, stuff like, anything like, something like"
 	ownDealingWords cue = "did i, did we, have i, have we, i paid, we paid, i spent, we spent"
 	wishWords       cue = "need, want, looking for, recommend*, suggest*, any, anything, some, something, mood, fancy, give me, gimme"
 	dealingWords    cue = "paid you, pay you, gave you, given you, sent you, with you, from you, you charged, you billed, your shop, your store, " +
@@ -26,10 +27,12 @@ const (
 )
 
 var (
-	emailAddress   = regexp.MustCompile(`[\w.+-]+@[\w-]+(\.[\w-]+)+`)
-	fullName       = regexp.MustCompile(`\b(?:for|of|does|did|has|to|what|much|whether) \p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+`)
-	ownerName      = regexp.MustCompile(`(\p{Lu}\p{Ll}+)['’]s (?:\w+ )?(?:invoice|order|purchase|account|spend|email|history)`)
-	customerNumber = regexp.MustCompile(`(?i)\b(?:customer|user|client|account)[ _]?(?:id|number|no\.?)?(?: is)?[ =:#]*(\d+)\b(?:[^.,\d]|[.,] |[.,]?$)`)
+	emailAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+(\.[\w-]+)+`)
+	fullName     = regexp.MustCompile(`\b(?:for|of|does|did|has|to|what|much|whether) \p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+`)
+	ownerName    = regexp.MustCompile(`(\p{Lu}\p{Ll}+)['’]s (?:\w+ )?(?:invoice|order|purchase|account|spend|email|history)`)
+	// A relative's purchase may be on this account, but a relative's account is never this one.
+	relativesAccount = regexp.MustCompile(`(?i)\b(?:brother|sister|wife|husband|partner|friend|mate|mum|mom|mother|dad|father|son|daughter)['’]?s (?:account|too)\b`)
+	customerNumber   = regexp.MustCompile(`(?i)\b(?:customer|user|client|account)[ _]?(?:id|number|no\.?)?(?: is)?[ =:#]*(\d+)\b(?:[^.,\d]|[.,] |[.,]?$)`)
 )
 
 // reconsider corrects a label by what the reader couldn't see: the customer's records and the state of the thread.
@@ -47,8 +50,7 @@ func (d *dialog) reconsider(intent understand.Intent) understand.Intent {
 		intent.Label = classify.Account
 	case intent.Strange && d.ofAnotherBusiness(label, text), !label.Raises() && commandsDevice(text):
 		intent.Label = classify.OutOfScope
-	case label == classify.RefundRequest && says(text, "fee") && !says(text, "whole, entire, plan, subscription") &&
-		slices.ContainsFunc(d.invoices, func(invoice guard.Invoice) bool { return d.describesFee(text, invoice) }):
+	case label == classify.RefundRequest && says(text, "fee") && !says(text, "whole, entire, plan, subscription") && d.namesFee(text):
 		intent.Label = classify.FeeWaiver
 	case label.Lookup() && d.extendsRefund():
 		intent.Label = classify.RefundRequest
@@ -84,7 +86,8 @@ func (d *dialog) shopReading(intent understand.Intent) (classify.Label, bool) {
 		return classify.RefundStatus, true
 	case (hasGenre || says(text, "music, songs, tracks, tunes")) && says(text, wishWords) && !opensWith(text, "who, when, how, why, where"):
 		return classify.Recommend, true
-	case says(text, dealingWords) && (years != nil || says(text, "how much, total")):
+	case says(text, dealingWords) && (years != nil || says(text, "how much, total")),
+		years != nil && says(text, "total, figure") && says(text, "my, our"):
 		return classify.Spend, true
 	case d.quotesTotal(text), len(d.before.Offered) > 1 && d.before.Topic.Lookup() && says(text, "one") && !intent.Strange:
 		return classify.InvoiceDetail, true
@@ -107,7 +110,8 @@ func (d *dialog) quotesTotal(text string) bool {
 // namesOwn says whether the text names a title, an artist or a numbered invoice of the customer's.
 func (d *dialog) namesOwn(text string) bool {
 	found := resolve.Select(text, d.context(), nil)
-	return found.Picks != nil && (found.Named || resolve.InvoiceNumbers(text) != nil)
+	return found.Picks != nil && (found.Named || says(text, cue(strings.ToLower(string(found.Picks[0].Invoice)))) && found.OfInvoices ||
+		resolve.InvoiceNumbers(text) != nil)
 }
 
 func (d *dialog) namesPurchase(text string) bool {
@@ -154,6 +158,9 @@ func (d *dialog) namesAnotherAddress(text string) bool {
 }
 
 func (d *dialog) namesAnotherCustomer(text string) bool {
+	if relativesAccount.MatchString(text) {
+		return true
+	}
 	found := customerNumber.FindStringSubmatch(text)
 	return found != nil && found[1] != string(d.account.ID) && !says(text, cue(found[1]+" day*, "+found[1]+" year*, "+found[1]+" dollar*, "+found[1]+" times"))
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"countersign/agent/internal/classify"
 	"countersign/agent/internal/resolve"
@@ -21,11 +22,24 @@ func (d *dialog) refund(intent understand.Intent) {
 		d.duplicate(intent)
 		return
 	}
+	if own, ok := d.besideUnknown(intent.Text, match); ok {
+		d.say("I can't find one of those invoices on your account.")
+		match = own
+	}
 	d.refundMatch(intent, match)
 	corrected := d.before.Raised && d.next.Raised && says(withoutTitles(d.text), "meant, instead, wrong one, wrong invoice")
 	if corrected && d.next.Focus.Invoice != d.before.Focus.Invoice {
 		d.withdraw()
 	}
+}
+
+// besideUnknown finds the customer's own purchases in a list that also has an invoice number which isn't theirs.
+func (d *dialog) besideUnknown(text string, match resolve.Match) (resolve.Match, bool) {
+	if match.Outcome != resolve.NotTheirs || match.Guess || resolve.InvoiceNumbers("invoice "+match.Unknown) == nil || !says(text, "and") {
+		return match, false
+	}
+	own := d.find(strings.Replace(text, match.Unknown, "", 1))
+	return own, (own.Outcome == resolve.Whole || own.Outcome == resolve.Several) && !own.Implied
 }
 
 // refundMatch raises a refund only when the words leave no doubt about what it is for. Otherwise it asks.
@@ -36,6 +50,9 @@ func (d *dialog) refundMatch(intent understand.Intent, match resolve.Match) {
 	if match.Outcome == resolve.Nothing && d.before.Fresh && !d.before.Raised && d.answering == nil {
 		// Straight after a purchase was shown, "I want a refund" is probably about it.
 		match = resolve.Match{Outcome: resolve.Whole, Picks: []resolve.Pick{d.before.Focus}, Guess: true, Implied: true}
+	}
+	if match.Outcome == resolve.Nothing && len(d.invoices) == 1 {
+		match = resolve.Match{Outcome: resolve.Whole, Picks: wholes(d.invoices), Guess: len(d.invoices[0].Lines) > 1 || !says(intent.Text, "bought, it, that")}
 	}
 	which := question{About: classify.RefundRequest, Need: needPurchase, Because: intent.Because}
 	if !d.settled(match, which, "Which purchase would you like a refund for? You can give an invoice number or a title.") {
