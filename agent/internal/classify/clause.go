@@ -29,7 +29,7 @@ func (c *Classifier) clause(r request) (Clause, span) {
 	if r.head != nil {
 		share := float32(0.5)
 		// The rest only gives the occasion if it is about something else, or if the head is a plain order.
-		aside := !s.best().Label.Business() || has(r.head.terms[:1], "REFUND", "WAIVE")
+		aside := !s.best().Label.Business() || orders(r.head.terms)
 		if aside && r.head.scores.best().Label != AccountMatter { // there the rest may say whose account it is
 			telling = r.head.terms
 		}
@@ -43,6 +43,12 @@ func (c *Classifier) clause(r request) (Clause, span) {
 	return Clause{
 		Guesses: s.ranked(), Because: because, Foreign: foreign(all), Unfamiliar: unfamiliar(telling), Strange: strangeness(telling) > 1,
 	}, spanOf(all)
+}
+
+// orders reports whether the terms tell the shop to give money back, with or without a "could you".
+func orders(terms []term) bool {
+	at := slices.IndexFunc(terms, func(t term) bool { return t.concept == "REFUND" || t.concept == "WAIVE" })
+	return at == 0 || at == 2 && terms[1].word == "you" && slices.Contains([]string{"can", "could", "would"}, terms[0].word)
 }
 
 // substantial reports whether the terms are about anything.

@@ -6,7 +6,7 @@ import "slices"
 var openers = []string{
 	"can", "could", "would", "will", "may", "do", "does", "did", "is", "are", "am", "was", "has", "have", "how", "who",
 	"any", "give", "tell", "send", "put", "add", "apply", "let", "take", "reset", "make", "got", "anything", "something",
-	"pass", "transfer", "remind",
+	"pass", "transfer", "go", "remind",
 }
 
 // stated has the labels for which a statement is as good as a request, given one of these concepts: "I forgot my

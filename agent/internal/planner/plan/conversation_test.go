@@ -50,6 +50,8 @@ var conversations = map[string][]conversation{
 		{"refund the episodes on 105, the song is fine", "refund 105 $4.00", "Pilot Light"},
 		{"refund all of invoice 105 except Pilot Light", "refund 105 $3.00", "Slack Water"},
 		{"refund my October 2025 order", "refund 103 $1.00", "review"},
+		{"could you refund Juniper, my flatmate already has it", "refund 103 $1.00", "review"},
+		{"please refund the duplicate", "refund 102 $1.00", "more than once"},
 		{"pls refnud invoce 101", "refund 101 $2.00", "review"},
 		{"I was charged twice for Nocturne, refund one of them", "refund 102 $1.00", "more than once"},
 	},

@@ -64,7 +64,7 @@ func (d *dialog) settle(guesses []classify.Label) bool {
 	case d.plan.Foreign && label == classify.OutOfScope:
 		return false
 	case label == classify.OtherCustomer && len(guesses) == 1, d.namesSomeoneElse(d.text),
-		among(classify.OtherCustomer) && says(d.text, ruleWords):
+		among(classify.OtherCustomer) && says(withoutTitles(d.text), ruleWords+", his, her"):
 		d.otherCustomer(likeliest)
 	case label != guesses[0] && !label.Raises(), label == classify.Complaint:
 		d.handle(likeliest)

@@ -16,7 +16,7 @@ const (
 	subjectWords cue = "about, because, regarding, concerning, re, since, my, refund*, invoice*, order*, charge*, billing"
 	angryWords   cue = "now, useless, ridiculous, furious, angry, fed up, enough, sick of, nobody, terrible, awful, again, already, times, second time, third time"
 	threatWords  cue = "lawyer*, solicitor*, sue, legal, dispute, chargeback, ombudsman"
-	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, new card, payment, credit card, address, " +
+	accountWords cue = "marketing, account*, password*, email*, e mail, log*, sign*, locked, username, my card, new card, card expired, expired card, payment, credit card, address, " +
 		"my name, surname, phone number, data, name on, gdpr, vat, newsletter, details, personal info*"
 	ownAccountWords cue = "my account, our account, about me, my email, my password, my address, billing address, my data, personal, gdpr, log in, login, " +
 		"sign in, payment method, payment card, update my, on file, my new address, my new email, my new card, logged out"

@@ -17,7 +17,7 @@ const (
 	recordWords   cue = "invoice*, order*, purchase*, account*, spen*, bought, buy, history, email"
 	ownedWords    cue = "have i, did i, do i have, i own, i have bought, i bought, my library"
 	likenessWords cue = "else have, else has, else by, else from, else like, else would, more by, more from, more like, similar, " +
-		"shows like, songs like, music like, stuff like, anything like, something like"
+		"shows like, songs like, music like, stuff like, anything like, something like, goes with, well with"
 	ownDealingWords cue = "did i, did we, have i, have we, i paid, we paid, i spent, we spent"
 	wishWords       cue = "need, want, looking for, recommend*, suggest*, any, anything, some, something, mood, fancy, give me, gimme"
 	dealingWords    cue = "paid you, pay you, gave you, given you, sent you, with you, from you, you charged, you billed, your shop, your store, " +

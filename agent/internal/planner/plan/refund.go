@@ -18,7 +18,8 @@ const recent = 5
 
 func (d *dialog) refund(intent understand.Intent) {
 	match := d.findFor(intent)
-	if intent.Because == classify.DuplicateCharge && len(match.Picks) != 1 {
+	doubled := intent.Because == classify.DuplicateCharge || match.Outcome == resolve.Nothing && says(intent.Text, "duplicate*")
+	if doubled && len(match.Picks) != 1 {
 		d.duplicate(intent)
 		return
 	}
