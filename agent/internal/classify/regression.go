@@ -62,8 +62,8 @@ func fit(examples []example) *regression {
 // pass hides some features at random, which stops any one phrase from being learnt by a single odd word.
 func (r *regression) descend(examples []example, inputs [][]cell, rows int, seed uint64) {
 	const (
-		passes     = 6
-		firstRate  = 6
+		passes     = 4
+		firstRate  = 8.5
 		hidden     = 256 / 5
 		negligible = 0.01
 	)
