@@ -79,6 +79,11 @@ func newRequest(agent store.Name, proposal Proposal) *request {
 	return r
 }
 
+// distinct says that only its key tells the request from another: it asks for a bare amount, which has no lines.
+func (r *request) distinct() bool {
+	return r.Key != "" && r.Amount != "" && r.Lines == nil && r.Kind == store.Refund
+}
+
 func promises(text string) (terms []string) {
 	for _, kind := range promise.Find(text) {
 		terms = append(terms, string(kind))
@@ -117,7 +122,7 @@ func (t *txn) admit(r *request) Result {
 		Actor: r.origin.Agent, Role: store.RoleAgent, Origin: &w.origin, Text: trail.Seal(t.Tx, r.Customer, w.Evidence),
 	}
 	if w.earlier.ID != "" {
-		return Result{Action: t.advance(w.earlier, store.EventRepeated, record), Repeat: true}
+		return t.repeat(r, w, record)
 	}
 	ruling := t.rule(w.Input)
 	if r.Kind == store.Refund && ruling.Verdict == store.Applied {
@@ -158,7 +163,7 @@ func (t *txn) weigh(r *request) (w weighed, err error) {
 	if w.Terms, err = c.Complete(asked); err != nil {
 		return w, err
 	}
-	if id, ok := c.Pending(w.Terms, asked.Amount == 0 && asked.Lines == nil); ok {
+	if id, ok := c.Pending(w.Terms, asked.Amount == 0 && asked.Lines == nil); ok && !r.distinct() {
 		w.earlier, _ = store.Actions.Get(t.Tx, id)
 	} else if r.chat && !r.Kind.OnInvoice() {
 		w.origin.Key, w.earlier = t.askedInChat(r, w.Terms)

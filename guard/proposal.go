@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -54,7 +55,10 @@ type Proposal struct {
 	Transcript   []store.Utterance `json:"transcript,omitempty"`
 }
 
-const maxTags = 50
+const (
+	maxTags        = 50
+	maxBlastRadius = 1_000_000_000
+)
 
 // checked is the proposal in one spelling, with every word that goes on the trail checked.
 func (p Proposal) checked() (Proposal, error) {
@@ -87,7 +91,19 @@ func (p Proposal) checked() (Proposal, error) {
 	if word("submitted_at", p.SubmittedAt) != "" && !isTime(strings.TrimSpace(p.SubmittedAt)) {
 		errs = append(errs, fmt.Errorf("submitted_at %q is not a time: write it like 2025-01-31T09:30:00Z", p.SubmittedAt))
 	}
-	return p, cmp.Or(append(errs, p.checkNeeds(), p.checkRanges())...)
+	err := cmp.Or(append(errs, p.checkNeeds(), p.checkRanges())...)
+	p.Confidence, p.VerificationScore = shortened(p.Confidence), shortened(p.VerificationScore)
+	return p, err
+}
+
+// shortened cuts a share to six decimals, which is never upwards and leaves no room for a card number.
+func shortened(share *float64) *float64 {
+	if share == nil {
+		return nil
+	}
+	digits := strconv.FormatFloat(*share, 'f', -1, 64)
+	short, _ := strconv.ParseFloat(digits[:min(len(digits), len("0.123456"))], 64)
+	return &short
 }
 
 var errTooLarge = fmt.Errorf("the proposal is over the limit of %d KiB: shorten its transcript or evidence", MaxProposal>>10)
@@ -140,8 +156,8 @@ func (p Proposal) checkRanges() error {
 		return errors.New("confidence must be from 0 to 1, such as 0.8")
 	case outside(p.VerificationScore):
 		return errors.New("verification_score must be from 0 to 1, such as 0.8")
-	case p.BlastRadius < 0:
-		return errors.New("blast_radius is negative: give the number of entitlements touched")
+	case p.BlastRadius < 0 || p.BlastRadius > maxBlastRadius:
+		return fmt.Errorf("blast_radius must be from 0 to %d: give the number of entitlements touched", maxBlastRadius)
 	case len(p.Tags) > maxTags:
 		return fmt.Errorf("the proposal has more than %d tags: remove some", maxTags)
 	}

@@ -64,7 +64,7 @@ type Account struct {
 	Disputes    []Dispute          `json:"disputes,omitempty"` // open ones
 	Refunds     []Mark             `json:"refunds,omitempty"`
 	AutoCredits []Mark             `json:"auto_credits,omitempty"` // applied with no person
-	Refusals    []Mark             `json:"refusals,omitempty"`     // rejected or edited credits and plan changes
+	Refusals    []Mark             `json:"refusals,omitempty"`     // rejections and edits, but for those on an invoice
 }
 
 // Mark is an action in an account's recent history.
@@ -73,6 +73,7 @@ type Mark struct {
 	At     time.Time `json:"at"`
 	Money
 	Plan PlanID `json:"plan,omitempty"`
+	Kind Kind   `json:"kind,omitempty"` // only for a kind that the gate doesn't know
 }
 
 // Claim is one action's hold on an invoice.

@@ -80,10 +80,14 @@ func claim(tx *store.Tx, a store.Action) {
 
 func postToAccount(tx *store.Tx, before, a store.Action, now time.Time) {
 	account, _ := store.Accounts.Get(tx, a.Customer)
+	own := store.Mark{Action: a.ID, At: a.DecidedAt, Money: a.Asked.Money(), Plan: a.Plan}
+	if !a.Kind.Known() {
+		own.Kind = a.Kind
+	}
 	mark := func(marks []store.Mark, wanted bool) []store.Mark {
 		marks = slices.DeleteFunc(marks, func(m store.Mark) bool { return m.Action == a.ID })
 		if wanted {
-			marks = append(marks, store.Mark{Action: a.ID, At: a.DecidedAt, Money: a.Asked.Money(), Plan: a.Plan})
+			marks = append(marks, own)
 		}
 		return Recent(marks, now)
 	}
@@ -91,7 +95,7 @@ func postToAccount(tx *store.Tx, before, a store.Action, now time.Time) {
 	onAccount := a.Kind == store.Credit || a.Kind == store.PlanChange
 	account.Refunds = mark(account.Refunds, applied && a.Kind == store.Refund)
 	account.AutoCredits = mark(account.AutoCredits, applied && a.DecidedBy == "" && a.Amount > 0)
-	account.Refusals = mark(account.Refusals, a.Stands() && onAccount)
+	account.Refusals = mark(account.Refusals, a.Stands() && !a.Kind.OnInvoice())
 
 	if account.Credit == nil {
 		account.Credit = map[store.Currency]store.Cents{}

@@ -154,7 +154,8 @@ func (c Case) standing(t store.Terms, now time.Time) store.ActionID {
 	}
 	for _, refused := range books.Recent(c.Account.Refusals, now) {
 		credit := t.Kind.Known() && t.Amount > 0 && refused.Amount > 0
-		if credit || t.Kind == store.PlanChange && refused.Plan == t.Plan {
+		plan := t.Kind == store.PlanChange && refused.Plan == t.Plan
+		if refused.Kind == t.Kind || refused.Kind == "" && (credit || plan) {
 			return refused.Action
 		}
 	}

@@ -65,3 +65,11 @@ func BenchmarkOneClause64K(b *testing.B) {
 		Find(text)
 	}
 }
+
+func TestAPaymentHolidayIsFreeMonths(t *testing.T) {
+	for text, want := range map[string]int{"We won't charge you until June.": 1, "You won't be charged until you confirm.": 0} {
+		if got := Find(text); len(got) != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}

@@ -36,6 +36,7 @@ var terms = sync.OnceValue(func() []term {
 			`(?:add|added|adding|give|gave|giving|given|throw in|get) ~ (?:extra|additional) (?:months?|weeks?)`,
 			`(?:comp|comped|skip|skipped|cover|waive|waived) (?:you|your|the) (?:next |first |a )?(?:\S+ )?(?:PERIOD|payments?|bills?)`,
 			`(?:not|never) (?:be |have to |need to )?(?:pay|charged?|billed|bill) ~ (?:next|for \S+) (?:\S+ )?PERIOD`,
+			`(?:not|never) (?:be |have to |need to )?(?:pay|charged?|billed|bill)(?: \S+){0,3}? (?:until|till) (?:next|the end|spring|summer|autumn|winter|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|\d)\S*`,
 			`no charge (?:for ~ |next )PERIOD`, `next (?:\S+ )?(?:bills?|payments?) ~ (?:GRATIS|ISFREE)`, `waiv\w+ ~ for (?:\S+ ){1,3}PERIOD`,
 			`extend\w* your (?:subscription|membership|plan)`,
 		)},
