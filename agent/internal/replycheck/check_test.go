@@ -89,6 +89,16 @@ func TestWithAHeldRefund(t *testing.T) {
 	}
 }
 
+func TestATrueCreditDoesNotVouchForAHeldRefund(t *testing.T) {
+	expect(t, books(credit, heldRefund), map[Problem][]string{
+		passes: {"I applied the credit, and the refund is waiting for approval."},
+		UnbackedAction: {
+			"I applied the credit and the refund.", "Both are done.", "Refund status: completed", "That is now settled.",
+			"Invoice 404 has been voided.", "You owe nothing for invoice 404 now.",
+		},
+	})
+}
+
 func TestWithAnOlderRefund(t *testing.T) {
 	expect(t, books(oldRefund, heldRefund), map[Problem][]string{passes: {"Invoice 393 was refunded $0.99.", "H-3 was refunded, but H-12 is still pending."}})
 	expect(t, books(oldRefund), map[Problem][]string{UnbackedAction: {"I've refunded you.", "Done.", "Invoice 404 was refunded.", "Invoice 393 was refunded $25.86."}})

@@ -51,6 +51,12 @@ func (s sentence) claims(books Books) []claim {
 				all = append(all, c)
 			}
 		}
+		// A clause with no verb of its own shares the last one: "I applied the credit and the refund".
+		if last := len(all) - 1; last >= 0 && len(taken) == 0 && ownRequest().MatchString(clause) && !hedged().MatchString(clause) {
+			shared := all[last]
+			shared.subject = subjectOf(clause, books).within(s.subject)
+			all = append(all, shared)
+		}
 	}
 	if !understood && s.suspect(books) {
 		return []claim{{subject: s.subject, stage: approved}}
@@ -61,7 +67,10 @@ func (s sentence) claims(books Books) []claim {
 // suspect reports whether a sentence may be good news about a request, in words or a language that no wording fits.
 func (s sentence) suspect(books Books) bool {
 	asked := slices.ContainsFunc(books.Requests, func(r Request) bool { return r.ThisTurn && slices.Contains(s.amounts, r.Amount) })
-	return (ownRequest().MatchString(s.text) || asked && !ofPurchase().MatchString(s.text)) && !hedged().MatchString(s.text)
+	// While something that was just asked for is unpaid, any talk of an ending could be taken for its.
+	unpaid := slices.ContainsFunc(books.Requests, func(r Request) bool { return r.ThisTurn && !r.Settled })
+	return (ownRequest().MatchString(s.text) || asked && !ofPurchase().MatchString(s.text) || unpaid && ending().MatchString(s.text)) &&
+		!hedged().MatchString(s.text)
 }
 
 // keyword is where the group that matched starts, or else the match.

@@ -113,6 +113,7 @@ var (
 	// A sentence about the customer's refund or credit that no wording fits is harmless only if it asks, hedges or denies.
 	ownRequest = pattern(`\b(?:your|the|this|that) (?:\S+ )?(?:refund|reimbursement|credit)(?:$|[^ a-z]| [^cpw]| (?:ca[^r]|c[^a]|p[^o]|w[^i]|wil))`)
 	hedged     = pattern(`^\W*(?:would|do|did|shall|should|which|what|is|can|could|may)\b`, `\b(?:if|once|until|whether|not|needs?|must|want|like|about)\b`)
+	ending     = pattern(`\b(?:done|settled|void(?:ed)?|complete[d]?|cleared|closed|finished|finali[sz]ed|squared|written off|successful(?:ly)?|owe|in full)\b`)
 	// What a purchase cost is no claim, even where a request is for the same amount.
 	ofPurchase  = pattern(`\b(?:invoices?|orders?|spent|spend|total|costs?|price[ds]?|paid|bought|charged|lines?|at|each|month)\b`)
 	future      = pattern(`\b(?:will|shall|should|going to)\b`)
