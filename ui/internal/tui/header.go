@@ -83,7 +83,9 @@ func (c *console) people(brevity int) string {
 		return styles.Faint.Render("opening the store…")
 	}
 	kind, persona, shift := styles.Strong.Render("LIVE"), styles.Faint.Render("no persona"), ""
-	if overview.Demo {
+	if c.Showing() == screen.Training { // nothing decided there touches the open store
+		kind = styles.Held.Bold(true).Render("PRACTICE")
+	} else if overview.Demo {
 		kind = styles.Held.Bold(true).Render("DEMO")
 	}
 	longest := []int{40, 20, 16, 10}[brevity]

@@ -45,7 +45,7 @@ func Count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Span writes a length of time in its largest unit or two: 12m, 3h 20m, 5d.
+// Span writes a length of time in its largest unit or two: 40s, 12m, 3h 20m, 5d.
 func Span(d time.Duration) string {
 	minutes := int(d.Abs().Minutes())
 	switch hours := minutes / 60; {
@@ -55,6 +55,8 @@ func Span(d time.Duration) string {
 		return fmt.Sprintf("%dh", hours)
 	case hours > 0:
 		return fmt.Sprintf("%dh %dm", hours, minutes%60)
+	case minutes == 0:
+		return fmt.Sprintf("%ds", int(d.Abs().Seconds()))
 	}
 	return fmt.Sprintf("%dm", minutes)
 }

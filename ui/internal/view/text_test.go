@@ -32,7 +32,7 @@ func TestCellsNeverRunAsFormulas(t *testing.T) {
 func TestDueTimes(t *testing.T) {
 	now := time.Unix(0, 0)
 	for left, want := range map[time.Duration]string{
-		12 * time.Minute: "due in 12m", 200 * time.Minute: "due in 3h 20m", -4 * time.Hour: "4h overdue", -72 * time.Hour: "3d overdue",
+		40 * time.Second: "due in 40s", 12 * time.Minute: "due in 12m", 200 * time.Minute: "due in 3h 20m", -4 * time.Hour: "4h overdue", -72 * time.Hour: "3d overdue",
 	} {
 		if got := view.Due(now.Add(left), now); got != want {
 			t.Errorf("got %q, want %q", got, want)
