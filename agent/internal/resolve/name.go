@@ -126,7 +126,10 @@ func (r *reading) weigh(n *name, from, to int, cased bool) (hit, firm bool) {
 	case rare > 1, rare == 1 && (ws.leads(from-1, "by with") || capitals || object || alone || from == 0 && ws.follows(to, "and from by") || ws.namingCue(from, to)):
 		return true, true
 	case rare == 1:
-		return !ws.leads(from-1, "am im are youre is be being feel a an") && (len(typed) > 1 || typed[0].capital || !ws.leads(from-1, "my your")), true
+		// One lower-case word with nothing to mark it may be meant in its everyday sense. Scripts without case aren't English.
+		marked := len(typed) > 1 || typed[0].capital || from == 0 || ws.follows(to, auxiliaries+" "+faultVerbs) ||
+			strings.ToUpper(typed[0].text) == typed[0].text
+		return !ws.leads(from-1, "am im are youre is be being feel a an") && (marked || !ws.leads(from-1, "my your")), marked
 	case len(typed) == 1 && ws.is(from, determiners+" i it one "+lineNouns+" "+invoiceNouns) && !capitals:
 		return false, false
 	case len(n.others) > 0 && (ws.leads(from-1, "by") || capitals && ws.leads(from-1, "of on from any about and")),
