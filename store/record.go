@@ -49,6 +49,10 @@ const (
 	EventHandoffClosed   Event = "handoff_closed"
 	EventTurnAborted     Event = "turn_aborted"
 	EventReplyWithheld   Event = "reply_withheld"
+	EventRestored        Event = "restored"
+	EventErased          Event = "erased"
+	EventTokenIssued     Event = "token_issued"
+	EventTokenRevoked    Event = "token_revoked"
 )
 
 // Record is one entry of the trail. It holds ids, amounts and facts; free text is in the side record that Text seals.
@@ -81,6 +85,8 @@ type Record struct {
 	Dispute  *Dispute       `json:"dispute,omitempty"`
 	Grant    *Grant         `json:"grant,omitempty"`
 	Handoff  *Handoff       `json:"handoff,omitempty"`
+	Restore  *Restore       `json:"restore,omitempty"`
+	Token    *Token         `json:"token,omitempty"`
 }
 
 // PolicyHash is the SHA-256 of a policy's text, in hex.
@@ -103,18 +109,6 @@ type Ruling struct {
 type Creation struct {
 	Demo      bool   `json:"demo"`
 	PublicKey string `json:"public_key"`
-}
-
-// Import makes one batch of shop rows visible.
-type Import struct {
-	Batch     int64  `json:"batch"`
-	Digest    string `json:"digest"`
-	Customers int    `json:"customers"`
-	Invoices  int    `json:"invoices"`
-	Lines     int    `json:"lines"`
-	Tracks    int    `json:"tracks"`
-	Invoiced  Sums   `json:"invoiced,omitempty"`
-	Refunded  Sums   `json:"refunded,omitempty"`
 }
 
 // ContextChange sets and removes runtime context, for every agent or for one.

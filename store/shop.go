@@ -124,3 +124,15 @@ type Plan struct {
 	Monthly  Cents    `json:"monthly_cents"`
 	Currency Currency `json:"currency"`
 }
+
+// Import makes one batch of shop rows visible.
+type Import struct {
+	Batch     int64  `json:"batch"`
+	Digest    string `json:"digest"`
+	Customers int    `json:"customers"`
+	Invoices  int    `json:"invoices"`
+	Lines     int    `json:"lines"`
+	Tracks    int    `json:"tracks"`
+	Invoiced  Sums   `json:"invoiced,omitempty"`
+	Refunded  Sums   `json:"refunded,omitempty"`
+}

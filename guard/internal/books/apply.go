@@ -40,6 +40,10 @@ func Apply(tx *store.Tx, r store.Record) {
 		store.Grants.Of(r.Customer).Put(tx, r.Grant.ID, *r.Grant)
 	case r.Handoff != nil:
 		changeHandoff(tx, r)
+	case r.Token != nil:
+		changeToken(tx, r)
+	case r.Type == store.EventErased:
+		store.Erasures.Put(tx, r.Customer, r.N)
 	}
 }
 
