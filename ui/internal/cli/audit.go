@@ -31,7 +31,7 @@ func (c *console) audited(run func(context.Context, *guard.Gate, []string) error
 }
 
 func (c *console) auditCmd() *cobra.Command {
-	return family("audit", "Verify, read and export the signed trail", c.verifyCmd(),
+	cmd := family("audit", "Verify, read and export the signed trail", c.verifyCmd(),
 		&cobra.Command{Use: "checkpoint", Short: "Print the trail's signed head, to keep elsewhere", Args: takes(0), RunE: c.audited(c.checkpoint)},
 		&cobra.Command{Use: "export", Short: "Print the trail as JSON Lines", Args: takes(0), RunE: c.audited(c.export)},
 		&cobra.Command{Use: "log [ID]", Short: "List the trail in words, or one action's story", Args: cobra.MaximumNArgs(1), RunE: c.audited(c.log)},
@@ -43,6 +43,8 @@ func (c *console) auditCmd() *cobra.Command {
 			}),
 		},
 	)
+	cmd.AddCommand(c.receiptCmds()...)
+	return cmd
 }
 
 func (c *console) verifyCmd() *cobra.Command {

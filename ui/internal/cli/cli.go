@@ -119,6 +119,8 @@ func (c *console) root() *cobra.Command {
 		}},
 		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd()}},
 		{"Leading", []*cobra.Command{c.policyCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(), c.reviewerCmd(), c.reportCmd(), c.auditCmd()}},
+		{"Keeping", c.keepingCmds()},
+		{"Serving", c.servingCmds()},
 		{"Showing and teaching", []*cobra.Command{c.demoCmd(), c.drillCmd()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
