@@ -35,8 +35,18 @@ type App struct {
 	// Practice is how the Training screen starts.
 	Practice Practice
 
+	// server is the App that this one was made from by For.
+	server *App
+
 	mu    sync.Mutex
 	agent *agent.Agent
+}
+
+// For is the same store and agent, for a reviewer who connects from elsewhere.
+func (a *App) For(reviewer store.Name) *App {
+	guest := &App{Options: a.Options, Gate: a.Gate, Practice: a.Practice, server: a}
+	guest.Reviewer = reviewer
+	return guest
 }
 
 func (a *App) config() guard.Config {
@@ -93,6 +103,9 @@ func (a *App) create(demo, reset bool) (*guard.Gate, error) {
 // ResetDemo rebuilds the open store if it is a demo store, and refuses if it isn't. Gate goes on working, in this
 // process and in others.
 func (a *App) ResetDemo() error {
+	if a.server != nil {
+		return errors.New("rebuilding would remove every reviewer's key: run `console init --demo --reset` on the server")
+	}
 	_, err := a.create(true, true)
 	return err
 }
@@ -100,6 +113,9 @@ func (a *App) ResetDemo() error {
 // Agent returns the agent that the options choose. The first call may ask Ollama, so it can take a moment; a failure is
 // not remembered.
 func (a *App) Agent(ctx context.Context) (*agent.Agent, error) {
+	if a.server != nil {
+		return a.server.Agent(ctx)
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.agent != nil {
