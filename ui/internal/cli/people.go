@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/crypto/ssh"
 
 	"countersign/store"
 	"countersign/ui/internal/app"
+	"countersign/ui/internal/sshd"
 	"countersign/ui/internal/textfile"
 )
 
@@ -17,8 +17,8 @@ const maxKeyFile = 64 << 10
 
 func (c *console) reviewerCmd() *cobra.Command {
 	list := listing[store.Reviewer, store.Reviewer]{
-		header: "NAME,ROLE", json: itself[store.Reviewer],
-		cells: func(r store.Reviewer) []string { return []string{string(r.Name), string(r.Role)} },
+		header: "NAME,ROLE,SSH KEY", json: itself[store.Reviewer],
+		cells: func(r store.Reviewer) []string { return []string{string(r.Name), string(r.Role), fingerprint(r.PublicKey)} },
 	}
 	return family("reviewer", "Say who may decide, and up to how much", c.addReviewerCmd(),
 		&cobra.Command{
@@ -45,7 +45,7 @@ func (c *console) addReviewerCmd() *cobra.Command {
 	var keyFile string
 	cmd := &cobra.Command{Use: "add NAME --role ROLE", Short: "Add a reviewer, or change their role", Args: takes(1)}
 	requiredFlag(cmd, &person.Role, "role", "the `role`: trainee, reviewer, lead or auditor")
-	stringFlag(cmd, &keyFile, "key", "record the SSH public key in this `file`")
+	stringFlag(cmd, &keyFile, "key", "let them connect to `serve --ssh` with the public key in this `file`")
 	cmd.RunE = c.opened(func(_ context.Context, a *app.App, args []string) (err error) {
 		if person.Name = store.Name(args[0]); keyFile != "" {
 			if person.PublicKey, err = readPublicKey(keyFile); err != nil {
@@ -66,9 +66,23 @@ func readPublicKey(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(text))
+	key, _, options, rest, err := ssh.ParseAuthorizedKey([]byte(text))
 	if err != nil {
 		return "", fmt.Errorf("%s is not an SSH public key: name the file that ends in .pub", path)
 	}
-	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))), nil
+	if _, _, _, _, err := ssh.ParseAuthorizedKey(rest); err == nil {
+		return "", fmt.Errorf("%s has several keys, and a reviewer has one: name a file with only theirs", path)
+	}
+	if _, certified := key.(*ssh.Certificate); certified || options != nil {
+		return "", fmt.Errorf("%s has a certificate or options, whose limits would not be enforced: name the plain .pub file", path)
+	}
+	return sshd.KeyText(key), nil
+}
+
+func fingerprint(publicKey string) string {
+	key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(publicKey))
+	if err != nil {
+		return ""
+	}
+	return ssh.FingerprintSHA256(key)
 }

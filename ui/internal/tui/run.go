@@ -11,6 +11,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/look"
@@ -24,20 +25,60 @@ func Run(ctx context.Context, a *app.App) error { return RunAt(ctx, a, screen.Pe
 // RunAt is Run, opening on the named screen.
 func RunAt(ctx context.Context, a *app.App, first screen.Name) error {
 	root := newConsole(ctx, a, look.NewStyles(lipgloss.NewRenderer(os.Stdout)))
-	root.current = slices.IndexFunc(root.tabs, func(t tab) bool { return t.name == first })
+	root.startAt(first)
 	return show(ctx, root, root)
 }
 
-// show runs a model that is, or wraps, the console, and then has the console write what is waiting.
+// Terminal is one that isn't the process's own, such as an SSH client's.
+type Terminal struct {
+	In io.Reader
+	// Out must be safe for concurrent use.
+	Out io.Writer
+	// Colours is what it can show. Asking the terminal itself would hang on one that doesn't answer.
+	Colours termenv.Profile
+	// Sizes has its first size and then each change. The console ends when it is closed.
+	Sizes <-chan look.Size
+}
+
+// RunOn is Run on another terminal, opening on the queue.
+func RunOn(ctx context.Context, a *app.App, t Terminal) error {
+	renderer := lipgloss.NewRenderer(t.Out)
+	renderer.SetColorProfile(t.Colours)
+	root := newConsole(ctx, a, look.NewStyles(renderer))
+	root.startAt(screen.Holds)
+	program := newProgram(ctx, root, tea.WithInput(t.In), tea.WithOutput(t.Out))
+	go func() {
+		for size := range t.Sizes {
+			program.Send(tea.WindowSizeMsg{Width: size.Width, Height: size.Height})
+		}
+		program.Quit()
+	}()
+	return run(ctx, program, root, t.Out)
+}
+
+func (c *console) startAt(first screen.Name) {
+	c.current = slices.IndexFunc(c.tabs, func(t tab) bool { return t.name == first })
+}
+
+// show runs a model that is, or wraps, the console on the process's own terminal.
 func show(ctx context.Context, model tea.Model, root *console) error {
-	// A frame is one write, so the bell can't land inside one of its escape sequences.
-	root.arrivals.ring = func() { _, _ = os.Stdout.WriteString("\a") }
+	return run(ctx, newProgram(ctx, model), root, os.Stdout)
+}
+
+func newProgram(ctx context.Context, model tea.Model, options ...tea.ProgramOption) *tea.Program {
 	// The renderer wakes for each frame even when nothing changes, and this rate keeps an idle console under 1% of a core.
-	_, err := tea.NewProgram(model, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler()).Run()
+	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler())...)
+}
+
+// run runs the program, and then has the console write what is waiting.
+func run(ctx context.Context, program *tea.Program, root *console, out io.Writer) error {
+	// A frame is one write, so the bell can't land inside one of its escape sequences.
+	root.arrivals.ring = func() { _, _ = io.WriteString(out, "\a") }
+	_, err := program.Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		err = nil
 	}
-	return errors.Join(err, tell(os.Stdout, root.stop()))
+	return errors.Join(err, tell(out, root.stop()))
 }
 
 // tell prints what was written on the way out, and returns the refusals.
