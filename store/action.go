@@ -84,6 +84,8 @@ type Action struct {
 	Evidence Seal      `json:"evidence"`
 	Override GrantID   `json:"override,omitempty"`
 	Parked   bool      `json:"parked,omitempty"`
+	// Suspended is set on a blocked action that a restore took out of the queue, until it is reopened.
+	Suspended bool `json:"suspended,omitempty"`
 
 	ProposedIn int64     `json:"proposed_in"` // the trail record
 	ProposedAt time.Time `json:"proposed_at"`
@@ -113,9 +115,9 @@ func (a Action) Edited() bool {
 	return a.Amount != a.Asked.Amount || len(a.Lines) != len(a.Asked.Lines)
 }
 
-// Stands says whether it carries a person's refusal, in whole or part, that nobody has reopened.
+// Stands says whether it carries a person's refusal, in whole or part, or a suspension, that nobody has reopened.
 func (a Action) Stands() bool {
-	return a.ReopenedAs == "" && (a.Status == Rejected || a.Status == Applied && a.Edited())
+	return a.ReopenedAs == "" && (a.Suspended || a.Status == Rejected || a.Status == Applied && a.Edited())
 }
 
 // Settled says whether it has really been carried out.

@@ -21,6 +21,10 @@ type Setup struct {
 	PolicyText Seal       `json:"policy_text"`
 	PolicyBy   Name       `json:"policy_by"`
 	PolicyAt   time.Time  `json:"policy_at"`
+	// DataAsOf is when the latest imported file of orders was saved.
+	DataAsOf time.Time `json:"data_as_of,omitzero"`
+	// LossIn is the latest record that restored a backup and gave up what came after it.
+	LossIn int64 `json:"loss_in,omitempty"`
 }
 
 // Counter is a family of running totals, kept so that nothing has to scan history.

@@ -1,3 +1,3 @@
-// Package store keeps typed records in one file that several processes can share. It knows no rule: package guard
-// decides what is written.
+// Package store keeps typed records in one file that several processes can share, or in PostgreSQL. It knows no
+// rule: package guard decides what is written.
 package store

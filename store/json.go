@@ -46,3 +46,12 @@ func Decimal(number json.Number) string {
 	places, _ := exact.FloatPrec()
 	return exact.FloatString(places)
 }
+
+// unmarshal reads a row that this package wrote.
+func unmarshal(data []byte, into any) error { return json.Unmarshal(data, into) }
+
+// ParseRecord reads a trail record's bytes.
+func ParseRecord(data []byte) (record Record, err error) {
+	err = unmarshal(data, &record)
+	return record, err
+}

@@ -85,6 +85,9 @@ func (c Currency) Parse(text string) (Cents, error) {
 	if strings.HasPrefix(number, "-") {
 		return 0, fmt.Errorf("the amount %q is negative", text)
 	}
+	if c.digits() == 0 && amountForms[1].MatchString(number) { // with no decimals, 1,250 reads one way
+		number = strings.ReplaceAll(number, ",", "")
+	}
 	for _, form := range amountForms {
 		if parts := form.FindStringSubmatch(number); parts != nil && number != "" {
 			return c.minorUnits(text, parts[1], parts[2])

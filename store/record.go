@@ -19,7 +19,8 @@ const (
 	EventEscalated     Event = "escalated"
 	EventExpired       Event = "expired"
 	EventReopened      Event = "reopened"
-	EventDropped       Event = "dropped" // parked, but no longer fit for the queue
+	EventDropped       Event = "dropped"   // parked, but no longer fit for the queue
+	EventSuspended     Event = "suspended" // open in a backup, and perhaps decided in records that were lost
 	EventNoted         Event = "noted"
 	EventClaimed       Event = "claimed"
 	EventReleased      Event = "released"
@@ -116,4 +117,13 @@ type ContextChange struct {
 	Agent Name     `json:"agent,omitempty"`
 	Set   Context  `json:"set,omitempty"`
 	Unset []string `json:"unset,omitempty"`
+}
+
+// Restore says that the trail before it came from a backup.
+type Restore struct {
+	// Lost is how many later records were known to have been signed, and were given up.
+	Lost int64 `json:"lost,omitempty"`
+	// Skipped is how many action ids are passed over, since lost records may have given them out. It is 0 only if
+	// nothing was lost.
+	Skipped int64 `json:"skipped,omitempty"`
 }

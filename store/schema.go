@@ -29,6 +29,9 @@ var (
 	OpenHandoffs = book[HandoffID, CustomerID]("open_handoffs")
 	Reviewers    = book[Name, Reviewer]("reviewers") // by Name.Folded
 	Contexts     = book[Name, Context]("context")    // the name "" is every agent's
+	Tokens       = book[TokenID, Token]("tokens")
+	// Erasures has the latest record that erased each customer. Their text from before it may be missing.
+	Erasures = book[CustomerID, int64]("erasures")
 )
 
 // The shop, as imported. Each import's trail record has the digest of the rows that it wrote.
@@ -46,10 +49,16 @@ var (
 var (
 	Threads     = grouped[CustomerID](newTable[ThreadID, Thread]("threads"))
 	Messages    = grouped[ThreadID](newTable[Number, Message]("messages"))
-	ChatCounter = newTable[string, int64]("chat_counter")
+	ChatCounter = newTable[string, int64]("chat_counter") // thread numbers, and the turns taken against caps
 )
 
-var bookShelves, shopShelves []Shelf
+// Marks has a number for each job that spans transactions, by which it knows that the store is still the same one.
+var Marks = newTable[string, int64]("marks")
+
+var shelves, bookShelves, shopShelves []Shelf
+
+// Shelves lists every table.
+func Shelves() []Shelf { return shelves }
 
 // BookShelves lists the tables of the books.
 func BookShelves() []Shelf { return bookShelves }
@@ -64,13 +73,13 @@ func book[K ~string, T any](name string) Table[K, T] {
 }
 
 func shop[K ~string, T any](name string) Table[K, T] {
-	table := Table[K, T]{shelf: Shelf{Name: name, imported: true}}
+	table := shelved[K, T](Shelf{Name: name, imported: true})
 	shopShelves = append(shopShelves, table.shelf)
 	return table
 }
 
 func appendOnly[K ~string, T any](name string) Table[K, T] {
-	return Table[K, T]{shelf: Shelf{Name: name, appendOnly: true}}
+	return shelved[K, T](Shelf{Name: name, appendOnly: true})
 }
 
 func grouped[G, K ~string, T any](table Table[K, T]) Groups[G, K, T] { return Groups[G, K, T]{table} }

@@ -22,15 +22,30 @@ func (s Shelf) Rows(tx *Tx, after []byte) iter.Seq2[[]byte, []byte] {
 }
 
 // Get returns a row's bytes, or nil.
-func (s Shelf) Get(tx *Tx, key []byte) []byte { return tx.rows.Get(s.Name, key) }
+func (s Shelf) Get(tx *Tx, key []byte) []byte {
+	tx.settle()
+	return tx.rows.Get(s.Name, key)
+}
+
+// Append stores a row's bytes in a draft, which must get them in key order.
+func (s Shelf) Append(tx *Tx, key, value []byte) { tx.Fail(tx.rows.Put(s.Name, key, value, true)) }
 
 // Delete removes a row if there is one.
-func (s Shelf) Delete(tx *Tx, key []byte) { tx.Fail(tx.rows.Put(s.Name, key, nil, false)) }
+func (s Shelf) Delete(tx *Tx, key []byte) {
+	if tx.recent != nil {
+		tx.recent[rowName{s.Name, string(key)}] = nil
+		return
+	}
+	tx.Fail(tx.rows.Put(s.Name, key, nil, false))
+}
 
 // Describe names a row for an error message.
 func (s Shelf) Describe(key []byte) string {
 	return s.Name + " row " + strings.Join(splitKey(key), "/")
 }
+
+// Parts splits a row's key into its group, if it has one, and its id.
+func (s Shelf) Parts(key []byte) []string { return splitKey(key) }
 
 // Batch is the import batch that wrote the shop row with this key.
 func (s Shelf) Batch(key []byte) int64 {

@@ -1,6 +1,11 @@
 package store
 
-import "time"
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"strings"
+	"time"
+)
 
 type (
 	// CustomerID is the shop's own, as all its ids are.
@@ -15,6 +20,17 @@ type (
 	PlanID string
 )
 
+// Stored is the id as the store has it. Ids go on the trail, which can't be erased, so an email address is replaced by
+// a hash of it.
+func (id CustomerID) Stored() CustomerID {
+	text := strings.TrimSpace(string(id))
+	if at := strings.IndexByte(text, '@'); at < 1 || !strings.Contains(text[at:], ".") {
+		return CustomerID(text)
+	}
+	sum := sha256.Sum256([]byte("countersign customer " + strings.ToLower(text)))
+	return CustomerID("c-" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:12]))
+}
+
 // Shop is what an import brings.
 type Shop struct {
 	Customers   []Persona
@@ -22,6 +38,28 @@ type Shop struct {
 	PastRefunds []PastRefund
 	Tracks      []Track
 	Plans       []Plan
+
+	// FromOrders says that the customers are known only from these invoices, so what the store knows of them is kept.
+	FromOrders bool
+	// Unpaid are orders that the file lists as not paid. One that the store has as paid has nothing left to refund.
+	Unpaid []InvoiceID
+	// Refunds and Disputes are about customers and invoices that the store has already.
+	Refunds, Disputes []Listing
+	// AsOf is when the file was saved.
+	AsOf time.Time
+}
+
+// Listing is a row of a file of refunds or disputes. It needs an invoice, or for a dispute at least a customer.
+type Listing struct {
+	Row      int
+	ID       string
+	Customer CustomerID
+	Invoice  InvoiceID
+	At       time.Time
+	// Amount is as it was written, since only the invoice may say what the currency is.
+	Amount   string
+	Currency Currency
+	Closed   bool
 }
 
 // Persona is a customer with their personal text.
@@ -58,6 +96,10 @@ type Invoice struct {
 	Total    Cents      `json:"total_cents"`
 	Currency Currency   `json:"currency"`
 	Lines    []Line     `json:"lines"`
+	// Unpriced says that only the total is known, so part of it can be given back only as an amount.
+	Unpriced bool `json:"unpriced,omitempty"`
+	// Row is its first line in the file that is being imported, if there is one.
+	Row int `json:"-"`
 }
 
 // LineKind says what a line charges for.
@@ -65,13 +107,15 @@ type LineKind string
 
 // The kinds of line. Only a fee can be waived.
 const (
-	LineItem LineKind = "item"
-	LinePlan LineKind = "plan"
-	LineFee  LineKind = "fee"
+	LineItem     LineKind = "item"
+	LinePlan     LineKind = "plan"
+	LineFee      LineKind = "fee"
+	LineShipping LineKind = "shipping"
 )
 
 // Line is one charge on an invoice. It carries its own description, because a catalogue changes and an invoice doesn't.
 type Line struct {
+	// ID may be left empty in an import, which then numbers the lines and keeps those numbers from one import to the next.
 	ID       LineID   `json:"id"`
 	Kind     LineKind `json:"kind"`
 	Title    string   `json:"title"`
@@ -98,6 +142,10 @@ type PastRefund struct {
 	Amount   Cents      `json:"amount_cents"`
 	Currency Currency   `json:"currency"`
 	At       time.Time  `json:"at"`
+	// Running marks an export's total of all refunds on the invoice. What is stored leaves out those made through the gate.
+	Running bool `json:"running,omitempty"`
+	// Ours is the action that this is the shop's own record of. While that stands, this doesn't count again.
+	Ours ActionID `json:"ours,omitempty"`
 }
 
 // Track is an item in the catalogue.
@@ -127,12 +175,13 @@ type Plan struct {
 
 // Import makes one batch of shop rows visible.
 type Import struct {
-	Batch     int64  `json:"batch"`
-	Digest    string `json:"digest"`
-	Customers int    `json:"customers"`
-	Invoices  int    `json:"invoices"`
-	Lines     int    `json:"lines"`
-	Tracks    int    `json:"tracks"`
-	Invoiced  Sums   `json:"invoiced,omitempty"`
-	Refunded  Sums   `json:"refunded,omitempty"`
+	Batch     int64     `json:"batch"`
+	Digest    string    `json:"digest"`
+	Customers int       `json:"customers"`
+	Invoices  int       `json:"invoices"`
+	Lines     int       `json:"lines"`
+	Tracks    int       `json:"tracks"`
+	Invoiced  Sums      `json:"invoiced,omitempty"`
+	Refunded  Sums      `json:"refunded,omitempty"`
+	AsOf      time.Time `json:"as_of,omitzero"`
 }

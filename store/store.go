@@ -1,155 +1,220 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"net/url"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"countersign/store/internal/bolt"
+	"countersign/store/internal/kv"
+	"countersign/store/internal/postgres"
 )
 
 // Format is the version of the records that this build reads and writes.
 const Format = 1
 
-const (
-	fileName     = "console.db"
-	pollInterval = 200 * time.Millisecond
-)
+const fileName = "console.db"
 
-// What Open and Create find in a folder.
+// What Open, Create and a transaction can find.
 var (
 	ErrNoStore = errors.New("there is no store")
-	ErrExists  = errors.New("there is already a store")
+	ErrExists  = kv.ErrExists
+	ErrDamaged = bolt.ErrDamaged
 )
 
 var meta = newTable[string, int]("meta")
 
-// Store is a handle on a store. It holds nothing open, so it needs no closing, and is safe for concurrent use.
-type Store struct {
-	dir  string
-	file *bolt.File
+// database is a file or a PostgreSQL database: one writer at a time that commits all or nothing, and read snapshots.
+type database interface {
+	Exists() bool
+	Create(fill func(draft *bolt.File) error, swap kv.Swap) error
+	Transact(write bool, fn func(kv.Tx) error) error
+	Snapshot(fn func(kv.Tx) error) error
+	Revision() (kv.Revision, error)
+	Changed() (wake <-chan struct{}, poll time.Duration)
+	Exclusive(ctx context.Context, job string) (release func(), err error)
+	Halt(why string) error
+	Halted() (string, error)
+	Scrub(tables []string) error
+	Close()
 }
 
-func at(dir, name string) *Store {
-	path := filepath.Join(dir, name)
-	return &Store{dir: dir, file: &bolt.File{Path: path, Lock: path + ".lock"}}
-}
+// Store is a handle on a store. It is safe for concurrent use.
+type Store struct{ db database }
 
-// Exists says whether dir holds a store's file, sound or not.
-func Exists(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, fileName))
-	return !errors.Is(err, fs.ErrNotExist)
-}
+// IsURL says whether a store's place is a database's URL, and not a folder.
+func IsURL(place string) bool { return strings.Contains(place, "://") }
 
-// Open opens the store in dir.
-func Open(dir string) (*Store, error) {
-	if !Exists(dir) {
-		return nil, fmt.Errorf("%w in %s", ErrNoStore, dir)
+// Where is a store's place as it can be shown: a URL loses its password and settings.
+func Where(place string) string {
+	if !IsURL(place) {
+		return place
 	}
-	s := at(dir, fileName)
-	return s, s.View(func(tx *Tx) error {
+	parsed, err := url.Parse(place)
+	if err != nil || strings.Contains(parsed.Path+parsed.Fragment, "@") { // an unescaped password has spilt over
+		return "the database"
+	}
+	return parsed.Scheme + "://" + parsed.Host + parsed.Path
+}
+
+func at(place string) (database, error) {
+	switch scheme, _, isURL := strings.Cut(place, "://"); {
+	case !isURL:
+		return &bolt.File{Path: filepath.Join(place, fileName)}, nil
+	case scheme != "postgres" && scheme != "postgresql":
+		return nil, errors.New("a store is in a folder or at a postgres:// URL: name one of those")
+	}
+	var tables []string
+	for _, shelf := range shelves {
+		tables = append(tables, shelf.Name)
+	}
+	return postgres.New(place, tables)
+}
+
+// Exists says whether there is a store in a folder or at a URL, sound or not. If it can't tell, it says that there is,
+// and Open gives the cause.
+func Exists(place string) bool {
+	db, err := at(place)
+	if err != nil {
+		return true
+	}
+	defer db.Close()
+	return db.Exists()
+}
+
+// Open opens the store in a folder or at a postgres:// URL.
+func Open(place string) (*Store, error) {
+	db, err := at(place)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db}
+	if err := s.check(Where(place)); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) check(where string) error {
+	if !s.db.Exists() {
+		return fmt.Errorf("%w in %s", ErrNoStore, where)
+	}
+	if remote, ok := s.db.(*postgres.DB); ok {
+		if err := remote.Upgrade(); err != nil {
+			return err
+		}
+	}
+	return s.View(func(tx *Tx) error {
 		switch format, ok := meta.Get(tx, "format"); {
 		case !ok:
-			return fmt.Errorf("%s is another program's database: name a different folder", s.file.Path)
+			return fmt.Errorf("%s has another program's database, or a damaged store: name a different folder, or run `console restore`", where)
 		case format > Format:
-			return fmt.Errorf("the store in %s has format %d and this console reads up to %d: upgrade the console",
-				dir, format, Format)
+			return fmt.Errorf("the store in %s has format %d and this console reads up to %d: upgrade the console", where, format, Format)
 		}
 		return nil
 	})
 }
 
-// Create builds a store under a temporary name and moves it into dir only once fill has succeeded, so that no other
-// process sees half a store. It fails with ErrExists unless replace is set. Then placed runs, before any other
-// transaction can.
-func Create(dir string, replace bool, fill func(*Store) error, placed func() error) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return fmt.Errorf("can't make the store's folder: %w", err)
-	}
-	final, draft := at(dir, fileName), at(dir, fileName+".new")
-	release, err := final.Exclusive(context.Background(), "create")
+// Close ends a database's connections. A store in a folder holds nothing open.
+func (s *Store) Close() { s.db.Close() }
+
+// Draft says how a store is built where nobody sees it, and then put in place. Only Fill is needed.
+type Draft struct {
+	Fill func(*Store) error
+	// Replace allows that there is a store already.
+	Replace bool
+	// The rest run in turn while other writers wait. Look reads the store that is there, if it can be read. Finish may
+	// still write to the draft, and name a file in which to keep the old store. Placed runs once the draft is the store.
+	Look   func(old *Tx)
+	Finish func(*Store) (keepAs string, err error)
+	Placed func() error
+}
+
+// Create builds a store and puts it in place only once that has succeeded, so that no other process sees half of one.
+func Create(place string, d Draft) error {
+	db, err := at(place)
 	if err != nil {
 		return err
 	}
-	defer release()
-	if !replace && Exists(dir) {
-		return fmt.Errorf("%w in %s", ErrExists, dir)
+	defer db.Close()
+	draft := &Store{}
+	swap := kv.Swap{Replace: d.Replace, Look: func(kv.Tx) {}, Finish: func() (string, error) { return "", nil }, Placed: d.Placed}
+	if d.Look != nil {
+		swap.Look = func(old kv.Tx) { d.Look(&Tx{rows: old}) }
 	}
-
-	discard := func() { _, _ = os.Remove(draft.file.Path), os.Remove(draft.file.Lock) }
-	discard()
-	defer discard()
-	if err := draft.build(fill); err != nil {
-		return err
+	if d.Finish != nil {
+		swap.Finish = func() (string, error) { return d.Finish(draft) }
 	}
-	unlock, err := bolt.Lock(context.Background(), final.file.Lock, false)
-	if err != nil {
-		return err
+	if d.Placed == nil {
+		swap.Placed = func() error { return nil }
 	}
-	defer unlock()
-	if err := os.Rename(draft.file.Path, final.file.Path); err != nil {
-		return err
+	err = db.Create(func(file *bolt.File) error {
+		draft.db = file
+		if err := draft.Update(func(tx *Tx) error { meta.Put(tx, "format", Format); return nil }); err != nil {
+			return err
+		}
+		return d.Fill(draft)
+	}, swap)
+	if errors.Is(err, ErrExists) {
+		return fmt.Errorf("%w in %s", err, Where(place))
 	}
-	return placed()
+	return err
 }
 
-func (s *Store) build(fill func(*Store) error) error {
-	s.file.Draft = true
-	if err := s.file.Create(); err != nil {
-		return fmt.Errorf("can't make the store: %w", err)
-	}
-	if err := s.Update(func(tx *Tx) error { meta.Put(tx, "format", Format); return nil }); err != nil {
-		return err
-	}
-	if err := fill(s); err != nil {
-		return err
-	}
-	return s.file.Flush()
-}
-
-// View runs fn on a snapshot. Writers wait for it, so a long read goes in chunks.
-func (s *Store) View(fn func(*Tx) error) error { return s.transact(false, fn) }
+// View runs fn on a snapshot. Writers may wait for it, so a long read goes in chunks.
+func (s *Store) View(fn func(*Tx) error) error { return s.db.Transact(false, typed(fn)) }
 
 // Update runs fn as the only writer, and commits all of its writes or none.
-func (s *Store) Update(fn func(*Tx) error) error { return s.transact(true, fn) }
+func (s *Store) Update(fn func(*Tx) error) error { return s.db.Transact(true, typed(fn)) }
 
-func (s *Store) transact(write bool, fn func(*Tx) error) error {
-	return s.file.Transact(write, func(inner *bolt.Tx) error {
-		tx := &Tx{rows: inner}
+// Snapshot is View for reading everything at once. It takes longer to start, and writers carry on.
+func (s *Store) Snapshot(fn func(*Tx) error) error { return s.db.Snapshot(typed(fn)) }
+
+func typed(fn func(*Tx) error) func(kv.Tx) error {
+	return func(rows kv.Tx) error {
+		tx := &Tx{rows: rows}
 		err := fn(tx)
-		if tx.err != nil {
-			return tx.err
-		}
-		return err
-	})
+		return cmp.Or(tx.err, err)
+	}
 }
 
 // Revision stands for the store's contents at one moment. The zero value differs from all of them.
-type Revision struct{ file bolt.Revision }
+type Revision struct{ db kv.Revision }
 
 // Wait returns the store's revision as soon as it differs from seen.
 func (s *Store) Wait(ctx context.Context, seen Revision) (Revision, error) {
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
 	for {
-		var now Revision
-		err := s.file.Transact(false, func(tx *bolt.Tx) error { now.file = tx.Revision(); return nil })
-		if err != nil || now != seen {
-			return now, err
+		wake, poll := s.db.Changed()
+		if now, err := s.db.Revision(); err != nil || now != seen.db {
+			return Revision{now}, err
 		}
 		select {
 		case <-ctx.Done():
 			return seen, ctx.Err()
-		case <-ticker.C:
+		case <-wake:
+		case <-time.After(poll):
 		}
 	}
 }
 
 // Exclusive waits until no other process does the named job, for work that spans transactions.
 func (s *Store) Exclusive(ctx context.Context, job string) (release func(), err error) {
-	return bolt.Lock(ctx, filepath.Join(s.dir, job+".lock"), false)
+	return s.db.Exclusive(ctx, job)
+}
+
+// Halt makes every process refuse to write, giving the first line of why. With no reason, it allows writing again.
+func (s *Store) Halt(why string) error { return s.db.Halt(why) }
+
+// Halted is the reason that was given to Halt, or "".
+func (s *Store) Halted() (string, error) { return s.db.Halted() }
+
+// Scrub removes from the database's own files the personal text that has been deleted.
+func (s *Store) Scrub() error {
+	return s.db.Scrub([]string{Sides.Shelf().Name, Threads.Shelf().Name, Messages.Shelf().Name})
 }

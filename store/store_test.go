@@ -14,12 +14,12 @@ import (
 	"countersign/store"
 )
 
-func nothing() error { return nil }
+var empty = store.Draft{Fill: func(*store.Store) error { return nil }}
 
 func create(t *testing.T) (*store.Store, string) {
 	t.Helper()
 	dir := t.TempDir()
-	must(t, store.Create(dir, false, func(*store.Store) error { return nil }, nothing))
+	must(t, store.Create(dir, empty))
 	s, err := store.Open(dir)
 	must(t, err)
 	return s, dir
@@ -110,14 +110,14 @@ func TestAFailedStepCommitsNothing(t *testing.T) {
 func TestCreateLeavesNoStoreOnFailureAndNeverOverwrites(t *testing.T) {
 	dir := t.TempDir()
 	broken := errors.New("broken")
-	if err := store.Create(dir, false, func(*store.Store) error { return broken }, nothing); !errors.Is(err, broken) {
+	if err := store.Create(dir, store.Draft{Fill: func(*store.Store) error { return broken }}); !errors.Is(err, broken) {
 		t.Fatalf("got %v", err)
 	}
 	if _, err := store.Open(dir); !errors.Is(err, store.ErrNoStore) {
 		t.Fatalf("got %v", err)
 	}
 	_, dir = create(t)
-	if err := store.Create(dir, false, func(*store.Store) error { return nil }, nothing); !errors.Is(err, store.ErrExists) {
+	if err := store.Create(dir, empty); !errors.Is(err, store.ErrExists) {
 		t.Fatalf("got %v", err)
 	}
 }

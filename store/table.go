@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"iter"
 	"strings"
@@ -13,6 +12,7 @@ type Table[K ~string, T any] struct {
 	shelf    Shelf
 	prefix   []byte
 	after    []byte
+	through  []byte
 	backward bool
 }
 
@@ -20,7 +20,29 @@ type Table[K ~string, T any] struct {
 type Groups[G, K ~string, T any] struct{ table Table[K, T] }
 
 func newTable[K ~string, T any](name string) Table[K, T] {
-	return Table[K, T]{shelf: Shelf{Name: name}}
+	return shelved[K, T](Shelf{Name: name})
+}
+
+func shelved[K ~string, T any](shelf Shelf) Table[K, T] {
+	shelves = append(shelves, shelf)
+	return Table[K, T]{shelf: shelf}
+}
+
+// Shelf is the table as bytes.
+func (t Table[K, T]) Shelf() Shelf { return t.shelf }
+
+// Shelf is all of the groups as bytes.
+func (g Groups[G, K, T]) Shelf() Shelf { return g.table.shelf }
+
+// Clear removes every row of a table that isn't imported.
+func (t Table[K, T]) Clear(tx *Tx) {
+	var keys [][]byte
+	for key := range t.Raw(tx) {
+		keys = append(keys, bytes.Clone(key))
+	}
+	for _, key := range keys {
+		t.shelf.Delete(tx, key)
+	}
 }
 
 // Of is the table of one group. No key reaches outside it.
@@ -38,6 +60,10 @@ func (t Table[K, T]) Get(tx *Tx, id K) (row T, ok bool) {
 		}
 		return row, false
 	}
+	if recent, written := tx.recent[rowName{t.shelf.Name, string(key)}]; written {
+		row, ok = recent.(T)
+		return row, ok
+	}
 	if value := tx.rows.Get(t.shelf.Name, key); value != nil {
 		return t.decode(tx, key, value)
 	}
@@ -46,17 +72,15 @@ func (t Table[K, T]) Get(tx *Tx, id K) (row T, ok bool) {
 
 // Put stores a row. A shop row is only staged: it shows once the next import batch is committed.
 func (t Table[K, T]) Put(tx *Tx, id K, row T) {
-	value, raw := any(row).([]byte)
-	if !raw {
-		var err error
-		value, err = json.Marshal(row)
-		tx.Fail(err)
-	}
 	key := appendPart(t.prefix, string(id))
 	if t.shelf.imported {
 		key = appendPart(key, string(Num(committedBatch(tx)+1)))
 	}
-	tx.Fail(tx.rows.Put(t.shelf.Name, key, value, t.shelf.appendOnly))
+	if tx.recent != nil {
+		tx.recent[rowName{t.shelf.Name, string(key)}] = row
+		return
+	}
+	tx.Fail(tx.rows.Put(t.shelf.Name, key, tx.encode(row), t.shelf.appendOnly))
 }
 
 // Delete removes a row if there is one.
@@ -72,21 +96,36 @@ func (t Table[K, T]) After(id K) Table[K, T] {
 	return t
 }
 
+// Through ends a forward read at id.
+func (t Table[K, T]) Through(id K) Table[K, T] {
+	t.through = appendPart(t.prefix, string(id))
+	return t
+}
+
 // Backward makes All start from the last key.
 func (t Table[K, T]) Backward() Table[K, T] {
 	t.backward = true
 	return t
 }
 
-// All yields the rows in key order. The table must not be written while it does.
-func (t Table[K, T]) All(tx *Tx) iter.Seq2[K, T] {
+// Raw yields each row's key and bytes, which are valid until tx ends. An imported row comes once for each version.
+func (t Table[K, T]) Raw(tx *Tx) iter.Seq2[[]byte, []byte] {
 	from, to := t.prefix, beyond(t.prefix)
+	if t.through != nil {
+		to = beyond(t.through)
+	}
 	if t.after != nil && t.backward {
 		to = t.after
 	} else if t.after != nil {
 		from = beyond(t.after)
 	}
-	found := tx.rows.Scan(t.shelf.Name, from, to, t.backward)
+	tx.settle()
+	return tx.rows.Scan(t.shelf.Name, from, to, t.backward)
+}
+
+// All yields the rows in key order. The table must not be written while it does.
+func (t Table[K, T]) All(tx *Tx) iter.Seq2[K, T] {
+	found := t.Raw(tx)
 	if t.shelf.imported {
 		found = newest(tx, found)
 	}
@@ -114,7 +153,7 @@ func (t Table[K, T]) List(tx *Tx, limit int) []T {
 func (t Table[K, T]) decode(tx *Tx, key, value []byte) (row T, ok bool) {
 	if raw, is := any(&row).(*[]byte); is {
 		*raw = bytes.Clone(value)
-	} else if err := json.Unmarshal(value, &row); err != nil {
+	} else if err := unmarshal(value, &row); err != nil {
 		tx.Fail(fmt.Errorf("%s is unreadable (%w): run `console audit verify`", t.shelf.Describe(key), err))
 		return row, false
 	}

@@ -1,26 +1,21 @@
 package store
 
 import (
+	"encoding/json"
 	"iter"
 	"maps"
 	"slices"
-)
 
-// rows is all that the typed tables need from a database.
-type rows interface {
-	Get(table string, key []byte) []byte
-	// Put removes the row if value is nil.
-	Put(table string, key, value []byte, appendOnly bool) error
-	// Scan yields the rows with from <= key < to.
-	Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte]
-	OnCommit(fn func())
-}
+	"countersign/store/internal/kv"
+)
 
 // Tx is a transaction. Its first failure sticks: a read that fails finds nothing, and View or Update then returns that
 // failure and commits nothing, so callers need not check each step.
 type Tx struct {
-	rows rows
+	rows kv.Tx
 	err  error
+	// recent is set only in a replay.
+	recent map[rowName]recentRow
 }
 
 // Fail makes the transaction fail with err, if err is not nil.
@@ -33,10 +28,30 @@ func (tx *Tx) Fail(err error) {
 // Err is the transaction's first failure.
 func (tx *Tx) Err() error { return tx.err }
 
-// OnCommit runs fn after the commit and before the next writer starts.
+// OnCommit runs fn after the commit.
 func (tx *Tx) OnCommit(fn func()) { tx.rows.OnCommit(fn) }
 
-// Scratch returns a transaction on empty tables in memory, for replaying the trail.
+// Prefetch lets a database across a network fetch in one round trip the rows that reads will ask for. It rehearses reads
+// up to depth times, each time finding the rows that the time before asked for and no others, so reads must have no
+// effect but reading. For a store in a folder it does nothing.
+func (tx *Tx) Prefetch(depth int, reads func(*Tx)) {
+	remote, more := tx.rows.(kv.Remote)
+	for ; more && depth > 0; depth-- {
+		more = remote.Prefetch(func(rows kv.Tx) { reads(&Tx{rows: rows}) })
+	}
+}
+
+func (tx *Tx) encode(row any) []byte {
+	value, raw := row.([]byte)
+	if !raw {
+		var err error
+		value, err = json.Marshal(row)
+		tx.Fail(err)
+	}
+	return value
+}
+
+// Scratch returns a transaction on empty tables in memory.
 func Scratch() *Tx { return &Tx{rows: memory{}} }
 
 type memory map[string]map[string][]byte

@@ -28,6 +28,7 @@ func (r row) fullName() string { return strings.TrimSpace(string(r.FirstName + "
 type reader struct {
 	store.Shop
 	skipped []string
+	dates   dates
 
 	genres, artists, albums, employees map[cell]row
 	// By id: the position in Shop, and for a track its album's title.
@@ -109,7 +110,7 @@ func (r *reader) invoice(x row) error {
 	if !known {
 		return fmt.Errorf("its customer %q is not among the usable rows", x.CustomerID)
 	}
-	date, dateErr := x.InvoiceDate.date()
+	date, dateErr := r.dates.parse(string(x.InvoiceDate))
 	total, totalErr := store.USD.Parse(string(x.Total))
 	if err := cmp.Or(dateErr, totalErr); err != nil {
 		return err

@@ -1,10 +1,12 @@
 package shopfile_test
 
 import (
+	"context"
 	"reflect"
 	"strings"
 	"testing"
 
+	"countersign/store"
 	"countersign/store/shopfile"
 )
 
@@ -18,8 +20,15 @@ const clean = `{
  "InvoiceLine": [{"InvoiceLineId": 11, "InvoiceId": 9, "TrackId": 5, "UnitPrice": 1.15, "Quantity": 3}]
 }`
 
+func read(text string) (store.Shop, []string, error) { return readWith(text, shopfile.Options{}) }
+
+func readWith(text string, o shopfile.Options) (store.Shop, []string, error) {
+	file, err := shopfile.Read(context.Background(), strings.NewReader(text), o)
+	return file.Shop, file.Skipped, err
+}
+
 func TestTablesAreJoinedWithExactAmounts(t *testing.T) {
-	shop, skipped, err := shopfile.Read(clean)
+	shop, skipped, err := read(clean)
 	if err != nil || skipped != nil {
 		t.Fatal(err, skipped)
 	}
@@ -33,14 +42,14 @@ func TestTablesAreJoinedWithExactAmounts(t *testing.T) {
 }
 
 func TestOtherSpellingsGiveTheSameShop(t *testing.T) {
-	want, _, _ := shopfile.Read(clean)
+	want, _, _ := read(clean)
 	for _, change := range [][2]string{
 		{`"CustomerId": 7`, `"customerid": " 7 "`}, {`"Invoice":`, `"INVOICE":`}, {`3.45`, `"$3,45"`},
 		{"2025-01-02T00:00:00", "2025/1/2"}, {"2025-01-02T00:00:00", "2 Jan 2025"}, {"\n", "\r\n"},
 		{`"Customer": [`, `"Customer": [{}, null, `}, {`"CustomerId": 7`, `"CustomerId": 7.0`}, {"3.45", "3.450E+00"},
 		{"2025-01-02T00:00:00", "2 Jan 2025 00:00:00"},
 	} {
-		got, skipped, err := shopfile.Read(strings.ReplaceAll(clean, change[0], change[1]))
+		got, skipped, err := read(strings.ReplaceAll(clean, change[0], change[1]))
 		if err != nil || skipped != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v %v", change[1], err, skipped)
 		}
@@ -58,7 +67,7 @@ func TestUnusableRowsAreNamed(t *testing.T) {
 		"Track row 1: a field is [] where":    {`"Ember Jig"`, `[]`},
 		"Genre row 1: it has no GenreId":      {`"GenreId": 1, "Name"`, `"Name"`},
 	} {
-		_, skipped, err := shopfile.Read(strings.Replace(clean, change[0], change[1], 1))
+		_, skipped, err := read(strings.Replace(clean, change[0], change[1], 1))
 		if err != nil || len(skipped) == 0 || !strings.HasPrefix(skipped[0], want) {
 			t.Errorf("want %q, got %v %v", want, skipped, err)
 		}
@@ -67,10 +76,10 @@ func TestUnusableRowsAreNamed(t *testing.T) {
 
 func TestOtherFilesAreRefusedWithTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "Chinook's shape", "id,name\n1,Zoë": "Chinook's shape", "[1]": "Chinook's shape", `{"Customer": []}`: "no usable customer",
+		"": "it is empty", "id,name\n1,Zoë": "no header", "[1]": "no header", "{}": "Chinook's shape", "PK\x03\x04\x00": "not text", `{"Customer": []}`: "no usable customer",
 		clean[:200]: "breaks off at line 4",
 	} {
-		if _, _, err := shopfile.Read(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", text, err, want)
 		}
 	}

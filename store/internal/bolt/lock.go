@@ -3,14 +3,48 @@ package bolt
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 )
 
-// Lock takes the lock file at path and returns its release. The system releases it too if the process dies.
+const lockTimeout = 30 * time.Second
+
+var errBusy = fmt.Errorf("another process has held the store for %s: resume or end it, then try again", lockTimeout)
+
+// locked runs fn as the only writer, or among readers. Everyone passes a turnstile first, and a writer holds it while
+// it waits, or readers that overlap would keep the writer out for ever.
+func (f *File) locked(write bool, fn func() error) error {
+	if f.private {
+		return fn()
+	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), lockTimeout, errBusy)
+	defer cancel()
+	passed, err := lock(ctx, f.Path+".turn.lock", false)
+	if err != nil {
+		return err
+	}
+	release, err := lock(ctx, f.Path+".lock", !write)
+	if passed(); err != nil {
+		return err
+	}
+	defer release()
+	return fn()
+}
+
+// Exclusive waits until no other process does the named job.
+func (f *File) Exclusive(ctx context.Context, job string) (release func(), err error) {
+	if f.private {
+		return func() {}, nil
+	}
+	return lock(ctx, filepath.Join(filepath.Dir(f.Path), job+".lock"), false)
+}
+
+// lock takes the lock file at path and returns its release. The system releases it too if the process dies.
 //
 // It blocks in the kernel instead of polling, as bbolt's own lock does, so a waiting writer gets its turn at once.
-func Lock(ctx context.Context, path string, shared bool) (release func(), err error) {
+func lock(ctx context.Context, path string, shared bool) (release func(), err error) {
 	file := flock.New(path, flock.SetPermissions(0o600))
 	try, wait := file.TryLock, file.Lock
 	if shared {

@@ -5,40 +5,57 @@ import (
 	"iter"
 
 	"go.etcd.io/bbolt"
+
+	"countersign/store/internal/kv"
 )
 
-// Revision differs after any commit, and after the file is replaced.
-type Revision struct {
-	commit   int
-	modified int64
-}
-
-// Tx reads and writes tables. The bytes that it returns are valid until it ends.
+// Tx is a [kv.Tx] on the file.
 type Tx struct {
 	tx       *bbolt.Tx
-	revision Revision
+	size     int64
+	revision kv.Revision
+	buckets  map[string]*bbolt.Bucket
 }
 
-// Revision is the state of the file that the transaction began with.
-func (t *Tx) Revision() Revision { return t.revision }
+func (t *Tx) bucket(table string) *bbolt.Bucket {
+	bucket := t.buckets[table]
+	if bucket == nil {
+		if t.buckets == nil {
+			t.buckets = map[string]*bbolt.Bucket{}
+		}
+		bucket = t.tx.Bucket([]byte(table))
+		t.buckets[table] = bucket
+	}
+	return bucket
+}
+
+// sound keeps a damaged length from being copied, which could take all the memory there is.
+func (t *Tx) sound(data []byte) []byte {
+	if int64(len(data)) > t.size && !t.tx.Writable() {
+		panic(impossible("a row is larger than the file"))
+	}
+	return data
+}
 
 // OnCommit runs fn after a commit, while the file is still locked.
 func (t *Tx) OnCommit(fn func()) { t.tx.OnCommit(fn) }
 
-// Get returns a value, or nil.
+// Get implements [kv.Tx].
 func (t *Tx) Get(table string, key []byte) []byte {
-	bucket := t.tx.Bucket([]byte(table))
+	bucket := t.bucket(table)
 	if bucket == nil {
 		return nil
 	}
-	return bucket.Get(key)
+	return t.sound(bucket.Get(key))
 }
 
-// Put stores a value, or removes it if it is nil. Pages of a table that only grows at its end are filled to the brim.
-func (t *Tx) Put(table string, key, value []byte, appendOnly bool) error {
-	bucket, err := t.tx.CreateBucketIfNotExists([]byte(table))
-	if err != nil {
-		return err
+// Put implements [kv.Tx]. Pages of a table that only grows at its end are filled to the brim.
+func (t *Tx) Put(table string, key, value []byte, appendOnly bool) (err error) {
+	bucket := t.bucket(table)
+	if bucket == nil {
+		if bucket, err = t.tx.CreateBucket([]byte(table)); err != nil {
+			return err
+		}
 	}
 	if appendOnly {
 		bucket.FillPercent = 1
@@ -49,15 +66,15 @@ func (t *Tx) Put(table string, key, value []byte, appendOnly bool) error {
 	return bucket.Put(key, value)
 }
 
-// Scan yields the rows with from <= key < to, in key order or its reverse.
+// Scan implements [kv.Tx].
 func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		bucket := t.tx.Bucket([]byte(table))
+		bucket := t.bucket(table)
 		if bucket == nil {
 			return
 		}
 		cursor := bucket.Cursor()
-		var key, value []byte
+		var key, value, last []byte
 		step := cursor.Next
 		if !backward {
 			key, value = cursor.Seek(from)
@@ -66,8 +83,14 @@ func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte
 		} else {
 			key, value = cursor.Prev()
 		}
-		for key != nil && bytes.Compare(key, from) >= 0 && bytes.Compare(key, to) < 0 && yield(key, value) {
-			key, value = step()
+		for ; key != nil && bytes.Compare(key, from) >= 0 && bytes.Compare(key, to) < 0; key, value = step() {
+			// A read that goes on from its last key would otherwise go round for ever.
+			if last != nil && bytes.Compare(last, key) >= 0 != backward {
+				panic(impossible("the rows of " + table + " are out of order"))
+			}
+			if last = key; !yield(t.sound(key), t.sound(value)) {
+				return
+			}
 		}
 	}
 }
