@@ -94,7 +94,7 @@ func newDesk(t *testing.T, a *agent.Agent) *desk {
 	d := &desk{t: t, dir: t.TempDir(), agent: a}
 	config := guard.Config{Dir: d.dir, Clock: func() time.Time { return opening }, Judge: a}
 	d.Gate = must(guard.Create(config, guard.Setup{Lead: lead, Fill: func(g *guard.Gate) error {
-		_, err := g.Import(t.Context(), lead, smallShop())
+		_, err := g.Import(t.Context(), lead, smallShop(), guard.Importing{})
 		return err
 	}}))
 	d.session = must(d.Play(lead, ada))

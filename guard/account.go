@@ -48,7 +48,7 @@ func invoiceOf(b facts.Balance) Invoice {
 
 // invoices reads a customer's invoices, the newest first.
 func (t *txn) invoices(customer store.CustomerID) (invoices []Invoice) {
-	past := store.PastRefunds.Of(customer).List(t.Tx, 0)
+	past := facts.Past(t.Tx, customer)
 	for _, invoice := range store.Invoices.Of(customer).Backward().All(t.Tx) {
 		invoices = append(invoices, invoiceOf(facts.ReadBalance(t.Tx, invoice, past, "")))
 	}

@@ -146,7 +146,7 @@ func TestAWholeRefundIsAllThatWasPaid(t *testing.T) {
 	d := newDesk(t)
 	taxed, bare, discounted := bill("taxed", bob, day, 1000), bill("bare", bob, day), bill("discounted", bob, day, 1000, -200)
 	taxed.Total, bare.Total = 1200, 700
-	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{taxed, bare, discounted}}))
+	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{taxed, bare, discounted}}, guard.Importing{}))
 	refused(t, errOf(d.propose(refund(bob, "discounted", "b"))), "nothing to give back")
 	for id, total := range map[store.InvoiceID]store.Cents{"taxed": 1200, "bare": 700, "discounted": 800} {
 		a := d.hold(refund(bob, id))

@@ -1,11 +1,11 @@
 package guard
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"countersign/guard/internal/books"
@@ -37,7 +37,8 @@ func (g *Gate) Admit(ctx context.Context, agent store.Name, proposal Proposal) (
 	return results[0].Action, results[0].Err
 }
 
-// AdmitAll is Admit for several proposals, in order and in one commit.
+// AdmitAll is Admit for several proposals, in order. They share one commit, with each other and with any other caller's
+// that are waiting, unless a rule has a question for a model partway.
 func (g *Gate) AdmitAll(ctx context.Context, agent store.Name, proposals []Proposal) ([]Result, error) {
 	agent, err := checkName("agent's name", agent.Folded())
 	if err != nil {
@@ -46,8 +47,76 @@ func (g *Gate) AdmitAll(ctx context.Context, agent store.Name, proposals []Propo
 	requests := make([]*request, len(proposals))
 	for i, proposal := range proposals {
 		requests[i] = newRequest(agent, proposal)
+		requests[i].unjudged = g.config.Judge != nil
 	}
-	return g.admit(ctx, requests, func(*txn) {})
+	own := &admission{requests: requests}
+	if err = ctx.Err(); err == nil {
+		err = g.admissions.do(own, g.admitTogether)
+	}
+	if err != nil {
+		return nil, err
+	}
+	rest := requests[len(own.results):]
+	if len(rest) == 0 {
+		return own.results, nil
+	}
+	judged, err := g.admit(ctx, rest, func(*txn) {})
+	if err != nil && own.results == nil {
+		return nil, err
+	} else if err != nil { // the first ones stand, and the caller must hear of them
+		judged = slices.Repeat([]Result{{Err: err}}, len(rest))
+	}
+	return append(own.results, judged...), nil
+}
+
+// admission is one caller's requests, and the results of those before the first that needs a model's answer.
+type admission struct {
+	requests []*request
+	results  []Result
+}
+
+var errUnjudged = errors.New("a rule has a question for a model")
+
+func (g *Gate) admitTogether(admissions []*admission) error {
+	return g.write(func(t *txn) error {
+		var all []*request
+		for _, a := range admissions {
+			all = append(all, a.requests...)
+		}
+		t.prefetchCases(all)
+		for _, a := range admissions {
+			for _, r := range a.requests {
+				result := t.admit(r)
+				if errors.Is(result.Err, errUnjudged) {
+					break
+				}
+				result.Err = masked(result.Err)
+				a.results = append(a.results, result)
+			}
+		}
+		return nil
+	})
+}
+
+func (t *txn) prefetchCases(requests []*request) {
+	t.rehearse(2, func(t *txn) {
+		next := books.Next(t.Tx, books.Actions)
+		books.Count(t.Tx, store.CountOpen, books.Holds)
+		store.Contexts.Get(t.Tx, "")
+		store.Actions.Get(t.Tx, "")
+		for i, r := range requests {
+			c := facts.Read(t.Tx, r.Customer, r.Invoice, "")
+			store.Keys.Get(t.Tx, r.origin.Key)
+			store.Grants.Of(r.Customer).List(t.Tx, 1)
+			store.Contexts.Get(t.Tx, r.origin.Agent)
+			if c.Known {
+				store.Sides.Of(r.Customer).Get(t.Tx, c.Customer.Profile)
+				store.Actions.Get(t.Tx, store.ActionID(fmt.Sprint("H-", next+int64(i))))
+				books.Paid(t.Tx, t.now, c.Currency(), "")
+				books.Paid(t.Tx, t.now, c.Currency(), r.origin.Agent)
+			}
+		}
+	})
 }
 
 // request is a proposal on its way through the gate.
@@ -59,6 +128,8 @@ type request struct {
 	answers  []store.Answer
 	// chat is set for our own agent, for which the gate finds grants and spots repeats itself.
 	chat bool
+	// unjudged is set until a model has been asked whatever the rules would ask it.
+	unjudged bool
 }
 
 func newRequest(agent store.Name, proposal Proposal) *request {
@@ -105,7 +176,9 @@ func (g *Gate) admit(ctx context.Context, requests []*request, first func(*txn))
 	results := make([]Result, len(requests))
 	return results, g.write(func(t *txn) error {
 		first(t)
+		t.prefetchCases(requests)
 		for i, r := range requests {
+			r.unjudged = false
 			results[i] = t.admit(r)
 			results[i].Err = masked(results[i].Err)
 		}
@@ -118,13 +191,19 @@ func (t *txn) admit(r *request) Result {
 	if err != nil || w.replayed {
 		return Result{Action: w.earlier, Repeat: err == nil, Err: err}
 	}
+	var outcome policy.Outcome
+	if w.earlier.ID == "" {
+		if outcome = t.policy.Evaluate(w.Input); r.unjudged && len(outcome.Questions) > 0 {
+			return Result{Err: errUnjudged}
+		}
+	}
 	record := store.Record{
 		Actor: r.origin.Agent, Role: store.RoleAgent, Origin: &w.origin, Text: trail.Seal(t.Tx, r.Customer, w.Evidence),
 	}
 	if w.earlier.ID != "" {
 		return t.repeat(r, w, record)
 	}
-	ruling := t.rule(w.Input)
+	ruling := t.ruling(w.Input, outcome)
 	if r.Kind == store.Refund && ruling.Verdict == store.Applied {
 		t.Fail(errors.New("the policy let a refund through without a person, so nothing was recorded"))
 	}
@@ -136,121 +215,10 @@ func (t *txn) admit(r *request) Result {
 	return result
 }
 
-// weighed is a request with all that the store has to say about it.
-type weighed struct {
-	policy.Input
-	origin store.Origin
-	// earlier is the action that already answers it, if any. If replayed, it came under the same key.
-	earlier  store.Action
-	replayed bool
-}
-
-// weigh only reads, so it also serves to find which questions a model must be asked before the transaction.
-func (t *txn) weigh(r *request) (w weighed, err error) {
-	if r.invalid != nil {
-		return w, r.invalid
-	}
-	c := facts.Read(t.Tx, r.Customer, r.Invoice, "")
-	asked, ceiling, err := t.terms(r, c)
-	if err != nil {
-		return w, err
-	}
-	w = weighed{origin: r.origin, Input: policy.Input{Customer: r.Customer, Action: t.nextAction(), Evidence: r.evidence}}
-	w.Evidence.Digest, w.Evidence.Answers = r.digest(asked.Money(), r.evidence), r.answers
-	if use, ok := store.Keys.Get(t.Tx, r.origin.Key); ok {
-		return t.replay(use, w.Evidence.Digest)
-	}
-	if w.Terms, err = c.Complete(asked); err != nil {
-		return w, err
-	}
-	if id, ok := c.Pending(w.Terms, asked.Amount == 0 && asked.Lines == nil); ok && !r.distinct() {
-		w.earlier, _ = store.Actions.Get(t.Tx, id)
-	} else if r.chat && !r.Kind.OnInvoice() {
-		w.origin.Key, w.earlier = t.askedInChat(r, w.Terms)
-	}
-	w.Evidence.CustomerName = cmp.Or(profile(t.Tx, c.Customer).Name, w.Evidence.CustomerName)
-	w.Facts = c.Facts(w.Terms, t.stated(r, ceiling), facts.Moment{Now: t.now, Proposed: t.now, Fresh: true})
-	return w, nil
-}
-
-func (t *txn) nextAction() store.ActionID {
-	return store.ActionID(fmt.Sprint("H-", books.Next(t.Tx, books.Actions)))
-}
-
-func (t *txn) replay(use store.KeyUse, digest string) (weighed, error) {
-	earlier, _ := store.Actions.Get(t.Tx, use.Action)
-	if first, ok := trail.Unseal[store.Evidence](t.Tx, earlier.Customer, use.Evidence); !ok || first.Digest != digest {
-		return weighed{}, fmt.Errorf("this key was used for a different proposal (%s): give this one a new key", earlier.ID)
-	}
-	return weighed{earlier: current(earlier, t.now), replayed: true}, nil
-}
-
-// askedInChat tells our own agent's credits apart by customer, amount and thread, and its plan changes by plan. It
-// finds the earlier one only while that is a true answer: not once it was refused, or the plan has moved on.
-func (t *txn) askedInChat(r *request, terms store.Terms) (store.KeyHash, store.Action) {
-	scope := string(r.origin.Thread)
-	if r.Kind == store.PlanChange {
-		scope = string(r.Plan)
-	}
-	key := keyHash("chat", string(r.Customer), string(r.Kind), scope, terms.Money().String())
-	use, _ := store.Keys.Get(t.Tx, key)
-	earlier, _ := store.Actions.Get(t.Tx, use.Action)
-	if earlier.Status == store.Held || earlier.Status == store.Applied && !earlier.Edited() && r.Kind != store.PlanChange {
-		return key, earlier
-	}
-	return key, store.Action{}
-}
-
-// terms reads the amounts, which can't be done until the store has said what the currency is.
-func (t *txn) terms(r *request, c facts.Case) (terms store.Terms, ceiling *store.Cents, err error) {
-	terms = store.Terms{
-		Kind: r.Kind, Invoice: r.Invoice, Lines: r.Lines, Plan: r.Plan,
-		Currency: cmp.Or(c.Currency(), r.Currency, t.policy.Currency),
-	}
-	if r.Currency != "" && r.Currency != terms.Currency {
-		return terms, nil, fmt.Errorf("the proposal is in %s and the customer pays in %s: convert it", r.Currency, terms.Currency)
-	}
-	if r.Amount != "" {
-		if terms.Amount, err = terms.Currency.Parse(r.Amount); err != nil {
-			return terms, nil, err
-		}
-		if terms.Amount == 0 && (r.Kind == store.Credit || r.Kind.OnInvoice()) {
-			return terms, nil, fmt.Errorf("a %s of zero does nothing: give an amount above zero", r.Kind)
-		}
-	}
-	if r.Ceiling != "" {
-		stated, err := terms.Currency.Parse(r.Ceiling)
-		if err != nil {
-			return terms, nil, fmt.Errorf("ceiling: %w", err)
-		}
-		ceiling = &stated
-	}
-	return terms, ceiling, nil
-}
-
-// stated is the part of the facts that starts from the proposer's word.
-func (t *txn) stated(r *request, ceiling *store.Cents) store.Facts {
-	f := store.Facts{
-		Agent: r.origin.Agent, Environment: r.Environment, Tags: r.Tags, BlastRadius: r.BlastRadius, Ceiling: ceiling,
-		Confidence: r.Confidence, VerificationScore: r.VerificationScore, NonStandardTerms: len(r.evidence.Terms) > 0,
-		References: len(r.evidence.References),
-	}
-	for _, reference := range r.evidence.References {
-		if a, err := t.action(store.ActionID(reference)); err != nil || a.Customer != r.Customer {
-			f.UnknownReferences++
-		}
-	}
-	if r.chat {
-		t.findGrants(r.Customer, &f)
-	} else {
-		t.checkGrants(r.Customer, r.OverrideToken, r.ExceptionTicket, &f)
-	}
-	return f
-}
-
 // rule evaluates the policy in force.
-func (t *txn) rule(in policy.Input) store.Ruling {
-	outcome := t.policy.Evaluate(in)
+func (t *txn) rule(in policy.Input) store.Ruling { return t.ruling(in, t.policy.Evaluate(in)) }
+
+func (t *txn) ruling(in policy.Input, outcome policy.Outcome) store.Ruling {
 	ruling := store.Ruling{
 		Policy: t.policy.Hash, Facts: in.Facts, Findings: outcome.Findings, Verdict: outcome.Verdict, External: t.policy.External,
 	}

@@ -80,7 +80,7 @@ func edit(a store.Action, c facts.Case, d Decision) (terms store.Terms, err erro
 	case d.Lines != nil:
 		proposed, _ := facts.Pick(c.Balance.Lines, a.Lines)
 		if len(proposed) == 0 {
-			return terms, fmt.Errorf("%s has no lines to choose from: lower its amount instead", a.ID)
+			return terms, fmt.Errorf("%s has no priced lines to choose from: lower its amount instead", a.ID)
 		}
 		kept, err := facts.Pick(proposed, d.Lines)
 		if err != nil {
@@ -121,7 +121,7 @@ func (t *txn) needsSecond(a store.Action, terms store.Terms) bool {
 func (t *txn) recheck(a store.Action, c facts.Case, terms store.Terms, fresh bool) (store.Ruling, error) {
 	proposed, _ := trail.Read(t.Tx, a.ProposedIn)
 	evidence, ok := trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
-	if !ok || !asProposed(a, proposed) {
+	if !ok && !erased(t.Tx, a.Customer) || !asProposed(a, proposed) {
 		return store.Ruling{}, fmt.Errorf("%s is not as it was proposed: run `console audit verify`", a.ID)
 	}
 	if pays := c.Currency(); pays != "" && pays != a.Currency {

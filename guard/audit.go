@@ -1,48 +1,12 @@
 package guard
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"iter"
 
 	"countersign/guard/internal/trail"
-	"countersign/guard/internal/verify"
 	"countersign/store"
 )
-
-// Verification says how much to verify.
-type Verification struct {
-	// Quick checks only the signature and the records' bytes, from record After+1.
-	Quick bool
-	After int64
-	// Against is a checkpoint kept elsewhere, which the trail must continue.
-	Against  []byte
-	Progress func(done, total int64)
-}
-
-// Verdict is what verifying found.
-type Verdict struct {
-	// Records is how many were found sound.
-	Records int64
-	// Fault is empty if all is well. BadRecord is the first record that it concerns, or 0 if it concerns none.
-	Fault     string
-	BadRecord int64
-}
-
-// Verify checks the signature, each record, the text that records vouch for, the imported shop, and that the books
-// equal a replay of the trail. Others can write meanwhile. A broken store is a Verdict; an error is a failure to look.
-func (g *Gate) Verify(ctx context.Context, v Verification) (Verdict, error) {
-	if v.Against != nil { // mail, a shell or an editor may have changed its line ends
-		v.Against = append(bytes.TrimSpace(bytes.ReplaceAll(v.Against, []byte("\r\n"), []byte("\n"))), '\n')
-	}
-	run := verify.Run{Store: g.store, Key: g.key, Quick: v.Quick, After: max(v.After, 0), Against: v.Against, Progress: v.Progress}
-	records, fault, err := run.Verify(ctx)
-	if fault != nil {
-		return Verdict{Records: records, Fault: fault.What, BadRecord: fault.Record}, err
-	}
-	return Verdict{Records: records}, err
-}
 
 // PublicKey is the key that checks the trail's checkpoints.
 func (g *Gate) PublicKey() string { return g.key.Public }
@@ -79,12 +43,15 @@ type Entry struct {
 	Note    string
 	// Subject is what the record's action first asked for.
 	Subject store.Terms
+	// Erased says that its customer's text was erased after it.
+	Erased bool
 }
 
 func entry(tx *store.Tx, n int64) Entry {
 	record, _ := trail.Read(tx, n)
 	e := Entry{Record: record, Name: nameOf(tx, record.Customer)}
-	e.N = n
+	erasedIn, _ := store.Erasures.Get(tx, record.Customer)
+	e.N, e.Erased = n, erasedIn > n
 	if record.Origin == nil {
 		e.Note = trail.Note(tx, record.Customer, record.Text)
 	} else if evidence, ok := trail.Unseal[store.Evidence](tx, record.Customer, record.Text); ok {

@@ -124,9 +124,8 @@ func TestAChangeToTheTrailIsFoundAndNamed(t *testing.T) {
 			d.broken(guard.Verification{}, c.record, c.fault)
 			d.broken(guard.Verification{Quick: true}, c.record, c.fault)
 			refused(t, d.Export(io.Discard), "the trail is broken")
-			if c.record != approvedIn { // a write checks the head, not all of history
-				refused(t, errOf(d.propose(credit(ada, "1"))), "nothing was recorded")
-			}
+			d.restart()
+			refused(t, errOf(d.propose(credit(ada, "1"))), "nothing was recorded")
 		})
 	}
 }
@@ -157,6 +156,11 @@ func TestAChangeBesideTheTrailIsFoundAndNamed(t *testing.T) {
 			d.rewrite(c.table, c.old, c.new)
 			d.restart()
 			d.broken(guard.Verification{}, c.record, c.fault)
+			verdict := must(d.Verify(t.Context(), guard.Verification{}))
+			equal(t, "the trail's own part", verdict.Trail, guard.Part{Checked: true})
+			equal(t, "the fault being in the text", verdict.Text.Fault != "", c.table == "sides")
+			equal(t, "the fault being in the books", verdict.Books.Fault != "", c.table != "sides")
+			refused(t, errOf(d.propose(credit(ada, "1"))), "failed verification", c.fault)
 		})
 	}
 }
@@ -165,8 +169,37 @@ func TestARowAddedOrRemovedBesideTheTrailIsFound(t *testing.T) {
 	d := withHistory(t)
 	d.beside(func(tx *store.Tx) { store.Ledger.Delete(tx, store.Num(approvedIn)) })
 	d.broken(guard.Verification{}, approvedIn, "ledger row 10 was removed")
+	d = withHistory(t)
+	d.beside(func(tx *store.Tx) { store.Sides.Of(bob).Delete(tx, d.evidenceOf(tx, "H-2")) })
+	d.broken(guard.Verification{}, heldIn, "no record says that it was erased")
+	d = withHistory(t)
 	d.beside(func(tx *store.Tx) { store.Ledger.Put(tx, "1", store.LedgerEntry{Amount: 1}) })
 	d.broken(guard.Verification{}, 0, "ledger row 1 has no record")
+}
+
+func (d *desk) evidenceOf(tx *store.Tx, id store.ActionID) store.Seal {
+	a, _ := store.Actions.Get(tx, id)
+	return a.Evidence
+}
+
+func TestAGoodCopyPutBackTakesWritesOnceItHasVerifiedInFull(t *testing.T) {
+	d := withHistory(t)
+	good := must(os.ReadFile(d.path("console.db")))
+	d.rewrite("balances", "1000", "1")
+	d.broken(guard.Verification{}, approvedIn)
+	d.ok(os.WriteFile(d.path("console.db"), good, 0o600))
+	equal(t, "halted after a quick check", must(d.Verify(t.Context(), guard.Verification{Quick: true})).Halted, true)
+	refused(t, errOf(d.propose(credit(ada, "1"))), "failed verification")
+	d.verifies()
+	d.admit(credit(ada, "1"), store.Applied)
+}
+
+func TestTheWrongKeyOrCheckpointDoesNotHaltASoundStore(t *testing.T) {
+	d, other := withHistory(t), newDesk(t)
+	d.broken(guard.Verification{Against: must(other.Checkpoint())}, 0, "not a checkpoint signed")
+	mixed := must(guard.Open(guard.Config{Dir: d.config.Dir, KeyDir: other.config.Dir}))
+	says(t, must(mixed.Verify(t.Context(), guard.Verification{})).Fault, "not signed")
+	d.admit(credit(ada, "1"), store.Applied)
 }
 
 func TestTheGateDoesNotActOnAnAlteredHoldOrPolicy(t *testing.T) {
@@ -188,7 +221,9 @@ func TestAnOlderCopyFailsAgainstAKeptCheckpointAndAnHonestAppendPasses(t *testin
 	later := must(d.Checkpoint())
 	mailed := bytes.TrimSpace(bytes.ReplaceAll(earlier, []byte("\n"), []byte("\r\n")))
 	for _, against := range [][]byte{earlier, later, mailed} {
-		equal(t, "an honest store", must(d.Verify(t.Context(), guard.Verification{Against: against})), guard.Verdict{Records: lastRecord + 1})
+		ok := guard.Part{Checked: true}
+		equal(t, "an honest store", must(d.Verify(t.Context(), guard.Verification{Against: against})),
+			guard.Verdict{Records: lastRecord + 1, Trail: ok, Text: ok, Books: ok, Kept: ok, Given: ok})
 	}
 	d.broken(guard.Verification{Against: []byte{}}, 0, "not a checkpoint")
 
@@ -197,9 +232,11 @@ func TestAnOlderCopyFailsAgainstAKeptCheckpointAndAnHonestAppendPasses(t *testin
 	refused(t, errOf(d.propose(credit(bob, "2"))), "nothing was recorded")
 
 	d.ok(os.Remove(d.path("trail.checkpoint")))
-	d.broken(guard.Verification{Against: later}, lastRecord+1, "an older copy")
-	d.admit(credit(bob, "2"), store.Applied)
+	d.admit(credit(bob, "2"), store.Applied) // nothing here knows better
 	d.broken(guard.Verification{Against: later}, 0, "not the ones")
+	d.broken(guard.Verification{}, 0, "not the ones")
+	equal(t, "halted after a check against an earlier one", must(d.Verify(t.Context(), guard.Verification{Against: earlier})).Halted, true)
+	refused(t, errOf(d.propose(credit(bob, "3"))), "failed verification")
 }
 
 func TestVerifyingWhileAnotherWritesFindsNoFault(t *testing.T) {
@@ -221,7 +258,7 @@ func TestVerifyingWhileAnotherWritesFindsNoFault(t *testing.T) {
 		}
 	}
 	verdict := must(d.Verify(t.Context(), guard.Verification{Quick: true, After: lastRecord}))
-	equal(t, "the rest of the trail", verdict, guard.Verdict{Records: lastRecord + 120})
+	equal(t, "the rest of the trail", verdict.Records, lastRecord+120)
 }
 
 func TestAnExportChecksWithThePublicKeyAlone(t *testing.T) {

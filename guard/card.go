@@ -3,6 +3,7 @@ package guard
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"countersign/guard/internal/facts"
 	"countersign/guard/internal/trail"
@@ -24,6 +25,8 @@ type Card struct {
 	Barred error
 	// NeedsSecond says that their approval would not be the last.
 	NeedsSecond bool
+	// DataAsOf is when the latest imported file of orders was saved, or zero.
+	DataAsOf time.Time
 }
 
 // Remark is a reviewer's private note, or a question to the customer or its answer.
@@ -37,31 +40,39 @@ type Remark struct {
 // Card returns an action's card, whatever its status, as the person asking would see it.
 func (g *Gate) Card(by store.Name, id store.ActionID) (card Card, err error) {
 	err = g.read(func(t *txn) error {
-		a, err := t.action(id)
-		if err != nil {
-			return err
-		}
-		card = Card{Listed: list(t.Tx, a), Notes: t.remarks(a)}
-		card.Session, _ = trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
-		self := a.ID
-		if a.Status == store.Applied {
-			self = ""
-		}
-		c := facts.Read(t.Tx, a.Customer, a.Invoice, self)
-		if c.Known {
-			card.Account = new(t.account(c, t.invoices(a.Customer)))
-		}
-		if c.InvoiceKnown() {
-			card.Bill = new(invoiceOf(c.Balance))
-		}
-		if card.Barred = t.become(by, staff("decide it")); a.Status == store.Held {
-			t.preview(&card, c)
-		} else {
-			card.Barred = alreadyDecided(a)
-		}
-		return nil
+		t.rehearse(3, func(t *txn) { _, _ = t.card(by, id) })
+		card, err = t.card(by, id)
+		return err
 	})
 	return card, err
+}
+
+func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
+	a, err := t.action(id)
+	if err != nil {
+		return card, err
+	}
+	setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
+	card = Card{Listed: list(t.Tx, a), Notes: remarks(t.Tx, a), DataAsOf: setup.DataAsOf}
+	card.Session, _ = trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
+	self := a.ID
+	if a.Status == store.Applied {
+		self = ""
+	}
+	c := facts.Read(t.Tx, a.Customer, a.Invoice, self)
+	if c.Known {
+		card.Account = new(t.account(c, t.invoices(a.Customer)))
+		card.Account.Details.Name = card.Name
+	}
+	if c.InvoiceKnown() {
+		card.Bill = new(invoiceOf(c.Balance))
+	}
+	if card.Barred = t.become(by, staff("decide it")); a.Status == store.Held {
+		t.preview(&card, c)
+	} else {
+		card.Barred = alreadyDecided(a)
+	}
+	return card, nil
 }
 
 // preview shows a held card's blocks as they are now, since a shift opens and closes while the card waits.
@@ -82,16 +93,16 @@ func (t *txn) preview(card *Card, c facts.Case) {
 	}
 }
 
-func (t *txn) remarks(a store.Action) (remarks []Remark) {
+func remarks(tx *store.Tx, a store.Action) (remarks []Remark) {
 	notable := []store.Event{
 		store.EventApproved, store.EventVoted, store.EventRejected, store.EventEscalated, store.EventReopened,
 		store.EventVoided, store.EventNoted, store.EventRechecked, store.EventAsked, store.EventAnswered,
 		store.EventClaimed, store.EventReleased,
 	}
-	story := store.Stories.Of(a.ID).Backward().List(t.Tx, pageSize)
+	story := store.Stories.Of(a.ID).Backward().List(tx, pageSize)
 	for _, n := range slices.Backward(story) {
-		if record, _ := trail.Read(t.Tx, n); record.Text != "" && slices.Contains(notable, record.Type) {
-			remarks = append(remarks, Remark{record.Type, record.Actor, trail.Note(t.Tx, a.Customer, record.Text)})
+		if record, _ := trail.Read(tx, n); record.Text != "" && slices.Contains(notable, record.Type) {
+			remarks = append(remarks, Remark{record.Type, record.Actor, trail.Note(tx, a.Customer, record.Text)})
 		}
 	}
 	return remarks

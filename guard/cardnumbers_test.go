@@ -170,7 +170,7 @@ func TestNoCardNumberInAnImportIsStored(t *testing.T) {
 		},
 		Tracks: []store.Track{{ID: "t2", Title: c, Artist: c, Genre: c}, {ID: c}, {ID: "t3", Currency: c}},
 		Plans:  []store.Plan{{ID: "gold", Name: c}, {ID: c}, {ID: "tin", Currency: c}},
-	}))
+	}, guard.Importing{}))
 	equal(t, "rows skipped", len(result.Skipped), 15)
 	noCard(t, "the report", result)
 	equal(t, "the name", d.account("5").Details.Name, "[card removed]")

@@ -58,6 +58,7 @@ func (g *Gate) Decide(by store.Name, d Decision) (a store.Action, err error) {
 	}
 	var refusal error
 	err = g.writeAs(by, staff("decide it"), func(t *txn) error {
+		t.rehearse(3, func(t *txn) { _, _ = t.card(by, d.Action) })
 		if a, err = t.decide(d); errors.Is(err, ErrRechecked) {
 			refusal, err = err, nil // the recheck is a result, and is committed
 		}
@@ -131,6 +132,9 @@ func alreadyDecided(a store.Action) error {
 	switch {
 	case a.Status == store.Expired:
 		return fmt.Errorf("%s expired unpaid at %s: reopen it first", a.ID, at)
+	case a.Suspended:
+		return fmt.Errorf("%s was open in a backup that was restored, and may since have been paid: "+
+			"look in your billing system, then have a lead reopen it", a.ID)
 	case a.Status == store.Blocked:
 		return fmt.Errorf("%s was blocked by the gate and is not in the queue: a lead can reopen it once the block is lifted", a.ID)
 	case a.DecidedBy == "":

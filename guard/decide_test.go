@@ -67,7 +67,7 @@ func TestABlockThatArisesUnderAHoldStopsItsApproval(t *testing.T) {
 		"over_balance": func(d *desk) {
 			must(d.Import(t.Context(), lead, store.Shop{PastRefunds: []store.PastRefund{
 				{ID: "r9", Customer: ada, Invoice: "big", Amount: 145000, Currency: store.USD},
-			}}))
+			}}, guard.Importing{}))
 		},
 		"CS-1": func(d *desk) {
 			for _, line := range []store.LineID{"a", "b", "c"} {

@@ -67,7 +67,7 @@ func deskIn(t tester, dir string) *desk {
 				return err
 			}
 		}
-		_, err := g.Import(context.Background(), lead, smallShop())
+		_, err := g.Import(context.Background(), lead, smallShop(), guard.Importing{})
 		return err
 	}})
 	d.ok(err)

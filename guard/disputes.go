@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/facts"
 	"countersign/store"
 )
 
@@ -14,7 +15,9 @@ import (
 func (g *Gate) OpenDispute(by store.Name, customer store.CustomerID, invoice store.InvoiceID, note string) (d store.Dispute, err error) {
 	invoice = store.InvoiceID(strings.TrimSpace(string(invoice)))
 	err = g.aboutCustomer(by, senior("record a dispute"), customer, note, func(t *txn, record store.Record) error {
-		if _, ok := store.Invoices.Of(record.Customer).Get(t.Tx, invoice); !ok && invoice != "" {
+		if found, ok := facts.Invoice(t.Tx, record.Customer, invoice); ok {
+			invoice = found.ID
+		} else if invoice != "" {
 			return fmt.Errorf("customer %s has no invoice %q: `console invoices --customer %[1]s` lists theirs",
 				record.Customer, invoice)
 		}

@@ -67,7 +67,7 @@ func exampleStore() (gate *guard.Gate, discard func()) {
 	must(gate.Import(context.Background(), "lena", store.Shop{
 		Customers: []store.Persona{{Customer: store.Customer{ID: "6", Currency: store.USD}}},
 		Invoices:  []store.Invoice{{ID: "404", Customer: "6", Date: gate.Now(), Total: 2586, Currency: store.USD}},
-	}))
+	}, guard.Importing{}))
 	return gate, func() {
 		if err := os.RemoveAll(dir); err != nil {
 			log.Print(err)

@@ -3,6 +3,7 @@ package guard
 import (
 	"time"
 
+	"countersign/guard/internal/books"
 	"countersign/store"
 )
 
@@ -19,7 +20,10 @@ func current(a store.Action, now time.Time) store.Action {
 }
 
 func (t *txn) nextExpired() (store.Action, bool) {
-	for _, id := range store.Expiries.All(t.Tx) {
+	for key, id := range store.Expiries.All(t.Tx) {
+		if key > books.QueueKey(t.now.Add(time.Second), store.Action{}) {
+			break
+		}
 		a, _ := store.Actions.Get(t.Tx, id)
 		return a, a.Status == store.Held && current(a, t.now).Status == store.Expired
 	}

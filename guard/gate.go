@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +19,9 @@ import (
 
 // Config says where a store is.
 type Config struct {
+	// Dir is a folder, or a postgres:// URL.
 	Dir string
-	// KeyDir holds the signing key and a copy of the newest checkpoint. It defaults to Dir.
+	// KeyDir holds the signing key and a copy of the newest checkpoint. It defaults to Dir, if that is a folder.
 	KeyDir string
 	// Clock defaults to the system's.
 	Clock func() time.Time
@@ -29,26 +29,45 @@ type Config struct {
 	Judge Judge
 }
 
-// Gate is a handle on a store. It holds nothing open, so it needs no closing, and is safe for concurrent use.
+func (c Config) keyDir() (string, error) {
+	if c.KeyDir == "" && store.IsURL(c.Dir) {
+		return "", errors.New("the signing key stays outside the database: name a folder for it with --key-dir")
+	}
+	return cmp.Or(c.KeyDir, c.Dir), nil
+}
+
+// Gate is a handle on a store. It is safe for concurrent use.
 type Gate struct {
 	config Config
 	store  *store.Store
 	key    *trail.Key
 	policy atomic.Pointer[policy.Policy] // the last one parsed
+
+	tokenSecret atomic.Pointer[[]byte]
+	admissions  gather[*admission]
+	glances     gather[func(*store.Tx)]
 }
 
 // Open opens an existing store. If there is none, the error is [store.ErrNoStore].
 func Open(config Config) (*Gate, error) {
+	keyDir, err := config.keyDir()
+	if err != nil {
+		return nil, err
+	}
 	s, err := store.Open(config.Dir)
 	if err != nil {
 		return nil, err
 	}
-	key, err := trail.LoadKey(cmp.Or(config.KeyDir, config.Dir))
+	key, err := trail.LoadKey(keyDir)
 	if err != nil {
+		s.Close()
 		return nil, err
 	}
 	return &Gate{config: config, store: s, key: key}, nil
 }
+
+// Close ends the connections to a database. A store in a folder holds nothing open.
+func (g *Gate) Close() { g.store.Close() }
 
 // Setup describes a new store.
 type Setup struct {
@@ -65,7 +84,10 @@ var ErrNotDemo = errors.New("this is a real store, and only a DEMO store can be 
 
 // Create makes a store under the default policy. If there is one already, the error is [store.ErrExists].
 func Create(config Config, setup Setup) (*Gate, error) {
-	keyDir := cmp.Or(config.KeyDir, config.Dir)
+	keyDir, err := config.keyDir()
+	if err != nil {
+		return nil, err
+	}
 	replace := setup.Reset && store.Exists(config.Dir)
 	if replace {
 		if err := checkDemo(config); err != nil {
@@ -73,7 +95,7 @@ func Create(config Config, setup Setup) (*Gate, error) {
 		}
 	}
 	var checkpoint []byte
-	err := store.Create(config.Dir, replace, func(s *store.Store) (err error) {
+	fill := func(s *store.Store) (err error) {
 		draft := &Gate{config: config, store: s}
 		if draft.key, err = trail.DraftKey(keyDir, replace); err != nil {
 			return err
@@ -88,8 +110,9 @@ func Create(config Config, setup Setup) (*Gate, error) {
 		}
 		checkpoint, err = draft.Checkpoint()
 		return err
-	}, func() error { return trail.Keep(keyDir, checkpoint) })
-	if err != nil {
+	}
+	placed := func() error { return trail.Keep(keyDir, checkpoint) }
+	if err := store.Create(config.Dir, store.Draft{Fill: fill, Replace: replace, Placed: placed}); err != nil {
 		return nil, err
 	}
 	return Open(config)
@@ -101,6 +124,7 @@ func checkDemo(config Config) error {
 	if err != nil {
 		return err
 	}
+	defer g.Close()
 	return g.store.View(func(tx *store.Tx) error {
 		setup, _ := store.Settings.Get(tx, store.SetupKey)
 		if first, _ := trail.Read(tx, 1); !setup.Demo || first.Creation == nil || !first.Creation.Demo {
@@ -139,38 +163,4 @@ func (g *Gate) Now() time.Time {
 // Wait returns the store's revision as soon as it differs from seen, whichever process changed it.
 func (g *Gate) Wait(ctx context.Context, seen store.Revision) (store.Revision, error) {
 	return g.store.Wait(ctx, seen)
-}
-
-const pageSize = 200
-
-// paged yields what pick makes of a table's rows. Each page is one transaction, and none is open while the caller runs.
-func paged[K ~string, R, T any](g *Gate, table store.Table[K, R], pick func(*store.Tx, K, R) (T, bool)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for rest, more := table, true; more; {
-			var page []T
-			err := g.store.View(func(tx *store.Tx) error {
-				read := 0
-				for key, row := range rest.All(tx) {
-					if item, ok := pick(tx, key, row); ok {
-						page = append(page, item)
-					}
-					if read++; read == pageSize {
-						rest = table.After(key)
-						break
-					}
-				}
-				more = read == pageSize
-				return nil
-			})
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			for _, item := range page {
-				if !yield(item, nil) {
-					return
-				}
-			}
-		}
-	}
 }

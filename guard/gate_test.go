@@ -55,14 +55,14 @@ func TestCreateNeverReplacesARealStore(t *testing.T) {
 func TestADemoStoreIsRebuiltUnderAnOpenGate(t *testing.T) {
 	config := guard.Config{Dir: t.TempDir()}
 	setup := guard.Setup{Lead: lead, Demo: true, Reset: true, Fill: func(g *guard.Gate) error {
-		return errOf(g.Import(context.Background(), lead, smallShop()))
+		return errOf(g.Import(context.Background(), lead, smallShop(), guard.Importing{}))
 	}}
 	d := &desk{t: t, Gate: must(guard.Create(config, setup))}
 	d.hold(refund(ada, "101"))
 	must(guard.Create(config, setup))
 	equal(t, "holds after the reset", len(all(d.Holds())), 0)
 	d.admit(credit(ada, "1"), store.Applied)
-	refused(t, errOf(d.Import(t.Context(), lead, smallShop())), "DEMO")
+	refused(t, errOf(d.Import(t.Context(), lead, smallShop(), guard.Importing{})), "DEMO")
 	d.verifies()
 }
 

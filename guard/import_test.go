@@ -15,13 +15,13 @@ func TestImportingTheSameShopAgainChangesNothing(t *testing.T) {
 	d := newDesk(t)
 	shop := smallShop()
 	shop.Customers[0].Since, shop.Customers[0].Details.Prompts = opening.In(time.FixedZone("CEST", 7200)), []string{}
-	equal(t, "rows changed", must(d.Import(t.Context(), lead, shop)).Changed, 1)
+	equal(t, "rows changed", must(d.Import(t.Context(), lead, shop, guard.Importing{})).Changed, 1)
 	before := d.records()
-	again := must(d.Import(t.Context(), lead, shop))
+	again := must(d.Import(t.Context(), lead, shop, guard.Importing{}))
 	equal(t, "rows changed", again.Changed, 0)
 	equal(t, "invoices counted", again.Invoices, len(shop.Invoices))
 	equal(t, "records", d.records(), before)
-	equal(t, "the dry run's total", guard.CheckImport(shop).Invoiced.String(), again.Invoiced.String())
+	equal(t, "the dry run's total", must(guard.CheckImport(t.Context(), shop)).Invoiced.String(), again.Invoiced.String())
 }
 
 func TestAChangedRowIsReplacedAndItsRefundsStay(t *testing.T) {
@@ -29,7 +29,7 @@ func TestAChangedRowIsReplacedAndItsRefundsStay(t *testing.T) {
 	d.approve(d.hold(refund(ada, "101", "a")))
 	shop := smallShop()
 	shop.Customers[0].Details.Name, shop.Invoices[0] = "Ada Byron", bill("101", ada, day, 1000, 500)
-	equal(t, "rows changed", must(d.Import(t.Context(), lead, shop)).Changed, 2)
+	equal(t, "rows changed", must(d.Import(t.Context(), lead, shop, guard.Importing{})).Changed, 2)
 	equal(t, "the name", d.account(ada).Details.Name, "Ada Byron")
 	equal(t, "invoices", d.account(ada).Invoices, 4)
 	equal(t, "what is left", d.hold(refund(ada, "101")).Amount, 500)
@@ -44,7 +44,7 @@ func TestRowsThatTheGateCannotTakeAreSkippedAndTheRestTidied(t *testing.T) {
 		Invoices: []store.Invoice{
 			bill("101", bob, day, 100), bill("501 ", "5", day, 100), bill("501", bob, day, 100), bill("minus", bob, day, -100), twice,
 		},
-	}))
+	}, guard.Importing{}))
 	equal(t, "rows skipped", len(result.Skipped), 6)
 	says(t, fmt.Sprint(result.Skipped), "customer 5: its id comes twice", "is empty", "can't change hands",
 		"invoice 501: its id comes twice", "negative", "line a comes twice")
@@ -75,7 +75,7 @@ func TestAnImportCancelledAtAnyPointLeavesNoTrace(t *testing.T) {
 	}
 	tracks := func() int { return len(must(must(d.Lookup(ada)).Tracks("Jazz"))) }
 	for looks := 0; ; looks++ {
-		_, err := d.Import(failsAfter{context.Background(), new(looks)}, lead, shop)
+		_, err := d.Import(failsAfter{context.Background(), new(looks)}, lead, shop, guard.Importing{})
 		if err == nil {
 			break
 		} else if !errors.Is(err, context.Canceled) {
@@ -94,6 +94,6 @@ func TestRowsStagedByAnImportThatDiedNeverShow(t *testing.T) {
 	d.beside(func(tx *store.Tx) { store.Invoices.Of(bob).Put(tx, "ghost", bill("ghost", bob, day, 100)) })
 	d.tampered = false
 	d.verifies()
-	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{bill("202", bob, day, 100)}}))
+	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{bill("202", bob, day, 100)}}, guard.Importing{}))
 	equal(t, "Bob's invoices", d.account(bob).Invoices, 2)
 }

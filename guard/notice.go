@@ -111,6 +111,8 @@ func tellBlocked(a store.Action) string {
 		return slices.ContainsFunc(a.Findings, func(f store.Finding) bool { return slices.Contains(rules, f.Rule) })
 	}
 	switch {
+	case a.Suspended:
+		return fmt.Sprintf("A colleague is checking your request for %s (%s) against our payment records.", subject(a.Asked), a.ID)
 	case a.Parked:
 		return fmt.Sprintf("We can't process %s right now, so nothing has been paid. Your request is saved (%s) for a "+
 			"colleague to pick up.", subject(a.Terms), a.ID)

@@ -68,7 +68,7 @@ func TestEachActNeedsItsRoleAndIsRecordedWithItsActor(t *testing.T) {
 			return errOf(d.Requeue(by))
 		}},
 		{lead2, func(by store.Name) error {
-			return errOf(d.Import(ctx, by, store.Shop{Invoices: []store.Invoice{bill("202", bob, day, 100)}}))
+			return errOf(d.Import(ctx, by, store.Shop{Invoices: []store.Invoice{bill("202", bob, day, 100)}}, guard.Importing{}))
 		}},
 		{lead2, func(by store.Name) error { return errOf(d.SetReviewer(by, store.Reviewer{Name: "new", Role: "Lead"})) }},
 		{lead2, func(by store.Name) error { return d.RemoveReviewer(by, "NEW") }},

@@ -72,7 +72,7 @@ func (p Proposal) checked() (Proposal, error) {
 		return text
 	}
 	p.Kind = store.Kind(policy.KindName(word("kind", string(p.Kind))))
-	p.Customer = store.CustomerID(word("customer", string(p.Customer)))
+	p.Customer = store.CustomerID(word("customer", string(p.Customer))).Stored()
 	p.Invoice = store.InvoiceID(word("invoice", string(p.Invoice)))
 	p.Plan = store.PlanID(lower(word("plan", string(p.Plan))))
 	p.Environment = cmp.Or(lower(word("environment", p.Environment)), policy.DefaultEnvironment)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"strings"
+	"time"
 
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/trail"
@@ -19,11 +19,14 @@ type Overview struct {
 	Holds, Parked, Payouts, Handoffs int64
 	Held                             store.Sums
 	ShiftClosed                      bool
+	// Records is the trail's length. Epoch changes when the store is rebuilt, or restored to an earlier state.
+	Records int64
+	Epoch   string
 }
 
 // Overview returns the store's state at a glance.
 func (g *Gate) Overview(by store.Name) (o Overview, err error) {
-	err = g.store.View(func(tx *store.Tx) error {
+	err = g.glance(func(tx *store.Tx) {
 		setup, _ := store.Settings.Get(tx, store.SetupKey)
 		person, _ := store.Reviewers.Get(tx, by.Folded())
 		shared, _ := store.Contexts.Get(tx, "")
@@ -32,10 +35,15 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 			Demo: setup.Demo, Role: person.Role, ShiftClosed: shared["shift"] == "closed",
 			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
 		}
+		for n := range store.Trail.Backward().All(tx) {
+			o.Records = n.Int()
+			break
+		}
+		// The first policy's seal is salted, so no two stores share it.
+		o.Epoch = fmt.Sprint(trail.Leaf(tx, foundingRecords), setup.LossIn)
 		for currency, amount := range store.Counters.Of(store.CountHeldCents).All(tx) {
 			o.Held = append(o.Held, store.Money{Amount: store.Cents(amount), Currency: store.Currency(currency)})
 		}
-		return nil
 	})
 	return o, err
 }
@@ -69,6 +77,14 @@ func listed[K ~string](g *Gate, index store.Table[K, store.ActionID], status sto
 // Holds lists the actions that are waiting for a person, the first due first.
 func (g *Gate) Holds() iter.Seq2[Listed, error] { return listed(g, store.Queue, store.Held) }
 
+// OldestHold is when the hold that will expire first was proposed, or zero if there is none.
+func (g *Gate) OldestHold() (at time.Time, err error) {
+	for hold, err := range listed(g, store.Expiries, store.Held) {
+		return hold.ProposedAt, err
+	}
+	return at, nil
+}
+
 // Parked lists what a closed shift or a spent budget blocked, which [Gate.Requeue] puts in the queue.
 func (g *Gate) Parked() iter.Seq2[Listed, error] { return listed(g, store.Parked, store.Blocked) }
 
@@ -83,19 +99,23 @@ func (g *Gate) Actions() iter.Seq2[Listed, error] {
 // Ledger lists the money moved, the oldest first: for one customer, or for all if customer is empty.
 func (g *Gate) Ledger(customer store.CustomerID) iter.Seq2[store.LedgerEntry, error] {
 	return paged(g, store.Ledger, func(_ *store.Tx, _ store.Number, entry store.LedgerEntry) (store.LedgerEntry, bool) {
-		return entry, customer == "" || entry.Customer == customer
+		return entry, customer == "" || entry.Customer == customer.Stored()
 	})
 }
 
 // Customers lists the shop's customers.
 func (g *Gate) Customers() iter.Seq2[store.Persona, error] {
 	return paged(g, store.Customers, func(tx *store.Tx, _ store.CustomerID, c store.Customer) (store.Persona, bool) {
-		return store.Persona{Customer: c, Details: profile(tx, c)}, true
+		p := store.Persona{Customer: c, Details: profile(tx, c)}
+		if p.Details.Name == "" && erased(tx, c.ID) {
+			p.Details.Name = erasedName
+		}
+		return p, true
 	})
 }
 
 func (t *txn) customer(id store.CustomerID) (store.Customer, error) {
-	id = store.CustomerID(strings.TrimSpace(string(id)))
+	id = id.Stored()
 	customer, ok := store.Customers.Get(t.Tx, id)
 	switch {
 	case !ok:
@@ -113,5 +133,8 @@ func profile(tx *store.Tx, c store.Customer) store.Profile {
 
 func nameOf(tx *store.Tx, id store.CustomerID) string {
 	customer, _ := store.Customers.Get(tx, id)
-	return profile(tx, customer).Name
+	if name := profile(tx, customer).Name; name != "" || !erased(tx, id) {
+		return name
+	}
+	return erasedName
 }

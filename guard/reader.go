@@ -82,7 +82,7 @@ func (r *Reader) invoices(t *txn, seen *owners) []Invoice {
 }
 
 func (r *Reader) pastRefunds(t *txn, seen *owners) []store.PastRefund {
-	refunds := store.PastRefunds.Of(r.customer).List(t.Tx, 0)
+	refunds := facts.Past(t.Tx, r.customer)
 	for _, refund := range refunds {
 		seen.note(refund.Customer)
 	}
@@ -97,7 +97,7 @@ func (r *Reader) Invoices() ([]Invoice, error) {
 // Invoice returns one of the customer's invoices, or [ErrNotFound].
 func (r *Reader) Invoice(id store.InvoiceID) (Invoice, error) {
 	return guarded(r, func(t *txn, seen *owners) (Invoice, error) {
-		invoice, ok := store.Invoices.Of(r.customer).Get(t.Tx, id)
+		invoice, ok := facts.Invoice(t.Tx, r.customer, id)
 		if !ok {
 			return Invoice{}, ErrNotFound
 		}

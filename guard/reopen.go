@@ -7,6 +7,7 @@ import (
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/facts"
 	"countersign/guard/internal/policy"
+	"countersign/guard/internal/trail"
 	"countersign/store"
 )
 
@@ -81,6 +82,9 @@ func (t *txn) reopenRest(a store.Action, record store.Record) (store.Action, err
 	if record.Text != "" || record.Reason != "" {
 		t.advance(a, store.EventNoted, record)
 	}
+	if _, ok := trail.Sealed(t.Tx, a.Customer, a.Evidence); !ok { // it was erased, and a new record can't vouch for that
+		a.Evidence = trail.Seal(t.Tx, a.Customer, store.Evidence{})
+	}
 	return t.notify(t.advance(store.Action{ID: t.nextAction(), Customer: a.Customer}, store.EventProposed, store.Record{
 		Terms: &rest, Ruling: &ruling, Text: a.Evidence, Origin: &store.Origin{Agent: a.Agent, Thread: a.Thread, Reopens: a.ID},
 	})), nil
@@ -89,7 +93,7 @@ func (t *txn) reopenRest(a store.Action, record store.Record) (store.Action, err
 // requeue rules on an action that a person is putting in the queue. It is always held. A closed shift or a spent budget
 // doesn't keep it out, since approving checks those again.
 func (t *txn) requeue(a store.Action, c facts.Case, terms store.Terms) (store.Ruling, error) {
-	ruling, err := t.recheck(a, c, terms, a.Status == store.Blocked)
+	ruling, err := t.recheck(a, c, terms, a.Status == store.Blocked && !a.Suspended)
 	if err != nil {
 		return ruling, err
 	}
@@ -103,6 +107,9 @@ func (t *txn) requeue(a store.Action, c facts.Case, terms store.Terms) (store.Ru
 	ruling.Findings = append(ruling.Findings, store.Finding{
 		Rule: "reopened", Effect: store.Held, Text: fmt.Sprintf("put in the queue by %s", t.actor),
 	})
+	if a.Suspended {
+		ruling.Findings = append(ruling.Findings, books.MaybePaid)
+	}
 	ruling.Verdict = store.Held
 	ruling.DueAt, ruling.ExpiresAt = t.deadlines()
 	return ruling, nil

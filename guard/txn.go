@@ -45,9 +45,22 @@ func (g *Gate) read(fn func(*txn) error) error {
 	}))
 }
 
-// write checks the trail's head, expires what is past its time, runs fn, and signs what was recorded.
+// write expires what is past its time, and then runs fn.
 func (g *Gate) write(fn func(*txn) error) error {
+	return g.append(func(t *txn) error {
+		t.expire()
+		return fn(t)
+	})
+}
+
+// append checks the trail's head, runs fn, and signs what was recorded.
+func (g *Gate) append(fn func(*txn) error) error {
 	return masked(g.store.Update(func(tx *store.Tx) error {
+		tx.Prefetch(1, func(tx *store.Tx) {
+			store.Settings.Get(tx, store.SetupKey)
+			store.Expiries.List(tx, 1)
+			trail.Checkpoint(tx)
+		})
 		t, err := g.begin(tx)
 		if err != nil {
 			return err
@@ -55,7 +68,6 @@ func (g *Gate) write(fn func(*txn) error) error {
 		if t.trail, err = g.key.Begin(tx); err != nil {
 			return err
 		}
-		t.expire()
 		if err := fn(t); err != nil {
 			return err
 		}
@@ -72,6 +84,11 @@ func (g *Gate) writeAs(by store.Name, need duty, fn func(*txn) error) error {
 		}
 		return fn(t)
 	})
+}
+
+// rehearse lets a database fetch together the rows that reads will need. See [store.Tx.Prefetch].
+func (t *txn) rehearse(depth int, reads func(*txn)) {
+	t.Prefetch(depth, func(tx *store.Tx) { reads(&txn{Tx: tx, now: t.now, policy: t.policy}) })
 }
 
 // record is the one way to change the books: append to the trail, then apply.

@@ -86,7 +86,7 @@ func advance(a store.Action, r store.Record) store.Action {
 		a.ProposedIn, a.ProposedAt = r.N, r.At
 		rule(&a, r)
 	case store.EventReopened:
-		a.Terms, a.Votes, a.DecidedBy, a.Reason = a.Asked, nil, "", ""
+		a.Terms, a.Votes, a.DecidedBy, a.Reason, a.Suspended = a.Asked, nil, "", "", false
 		rule(&a, r)
 	case store.EventRechecked:
 		a.Findings = Merge(a.Findings, r.Ruling.Findings)
@@ -102,6 +102,9 @@ func advance(a store.Action, r store.Record) store.Action {
 		decide(&a, r, store.Rejected)
 	case store.EventExpired:
 		a.Status, a.DecidedAt = store.Expired, a.ExpiresAt
+	case store.EventSuspended:
+		a.Status, a.Suspended, a.Parked, a.DecidedAt = store.Blocked, true, false, r.At
+		a.Findings = Merge(a.Findings, []store.Finding{MaybePaid})
 	case store.EventEscalated:
 		a.EscalatedBy = append(slices.Clone(a.EscalatedBy), r.Actor)
 	case store.EventDropped:
@@ -126,6 +129,11 @@ func advance(a store.Action, r store.Record) store.Action {
 		a.ClaimedBy, a.ClaimedUntil = "", time.Time{} // it is someone else's turn, or nobody's
 	}
 	return a
+}
+
+// MaybePaid is the finding on an action that a restore suspended.
+var MaybePaid = store.Finding{
+	Rule: "restored", Effect: store.Held, Text: "it was open in a backup and may since have been paid: look in your billing system",
 }
 
 // resume starts a paused clock again.

@@ -5,6 +5,7 @@
 package books
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,11 +23,12 @@ func Apply(tx *store.Tx, r store.Record) {
 	case r.Creation != nil:
 		store.Settings.Put(tx, store.SetupKey, store.Setup{Demo: r.Creation.Demo})
 	case r.Type == store.EventPolicyApplied:
-		setup, _ := store.Settings.Get(tx, store.SetupKey)
-		setup.Policy, setup.PolicyText, setup.PolicyBy, setup.PolicyAt = r.Policy, r.Text, r.Actor, r.At
-		store.Settings.Put(tx, store.SetupKey, setup)
+		changeSetup(tx, func(setup *store.Setup) {
+			setup.Policy, setup.PolicyText, setup.PolicyBy, setup.PolicyAt = r.Policy, r.Text, r.Actor, r.At
+		})
 	case r.Import != nil:
 		store.Counters.Of(store.CountIssued).Put(tx, store.IssuedBatches, r.Import.Batch)
+		changeSetup(tx, func(setup *store.Setup) { setup.DataAsOf = cmp.Or(r.Import.AsOf, setup.DataAsOf) })
 	case r.Context != nil:
 		changeContext(tx, *r.Context)
 	case r.Reviewer != nil && r.Type == store.EventReviewerRemoved:
@@ -41,10 +43,19 @@ func Apply(tx *store.Tx, r store.Record) {
 	case r.Handoff != nil:
 		changeHandoff(tx, r)
 	case r.Token != nil:
-		changeToken(tx, r)
+		store.Tokens.Put(tx, r.Token.ID, *r.Token)
+	case r.Restore != nil && r.Restore.Skipped > 0:
+		add(tx, store.CountIssued, Actions, r.Restore.Skipped)
+		changeSetup(tx, func(setup *store.Setup) { setup.LossIn = r.N })
 	case r.Type == store.EventErased:
 		store.Erasures.Put(tx, r.Customer, r.N)
 	}
+}
+
+func changeSetup(tx *store.Tx, change func(*store.Setup)) {
+	setup, _ := store.Settings.Get(tx, store.SetupKey)
+	change(&setup)
+	store.Settings.Put(tx, store.SetupKey, setup)
 }
 
 func changeHandoff(tx *store.Tx, r store.Record) {

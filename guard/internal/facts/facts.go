@@ -25,12 +25,12 @@ type Case struct {
 
 // Read gathers a case. If it is for an existing action, that action's own claim on the invoice is left out.
 func Read(tx *store.Tx, customer store.CustomerID, invoice store.InvoiceID, self store.ActionID) Case {
-	c := Case{tx: tx, past: store.PastRefunds.Of(customer).List(tx, 0)}
+	c := Case{tx: tx, past: Past(tx, customer)}
 	if c.Customer, c.Known = store.Customers.Get(tx, customer); !c.Known {
 		c.Customer.ID = customer
 	}
 	c.Account, _ = store.Accounts.Get(tx, customer)
-	found, ok := store.Invoices.Of(customer).Get(tx, invoice)
+	found, ok := Invoice(tx, customer, invoice)
 	if c.invoiceKnown = ok && found.Customer == customer; !c.invoiceKnown {
 		found = store.Invoice{ID: invoice, Customer: customer}
 	}

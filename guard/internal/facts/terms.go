@@ -19,6 +19,11 @@ func (c Case) Complete(t store.Terms) (store.Terms, error) {
 	}
 	eligible := c.Balance.eligible(t.Kind)
 	switch {
+	case c.Balance.Unpriced && t.Kind == store.Refund:
+		if len(t.Lines) > 0 {
+			return t, fmt.Errorf("the lines of invoice %s have no prices: ask for an amount, or for all that is left", t.Invoice)
+		}
+		t.Amount = cmp.Or(t.Amount, c.Balance.Left(), c.Balance.Total)
 	case len(t.Lines) > 0:
 		lines, err := Pick(eligible, t.Lines)
 		if err != nil {

@@ -37,10 +37,38 @@ func Checkpoint(tx *store.Tx) []byte {
 
 func (k *Key) sign(tree tlog.Tree) ([]byte, error) {
 	text := fmt.Sprintf("%s/%08x\n%d\n%s\n", keyName, k.signer.KeyHash(), tree.N, tree.Hash)
-	return note.Sign(&note.Note{Text: text}, k.signer)
+	signed, err := note.Sign(&note.Note{Text: text}, k.signer)
+	if err == nil {
+		k.last.Store(&signedTree{signed, tree})
+	}
+	return signed, err
+}
+
+type signedTree struct {
+	signed []byte
+	tree   tlog.Tree
+}
+
+// Signs is how many records a checkpoint signs for, or 0 if it isn't one of this key's.
+func (k *Key) Signs(checkpoint []byte) int64 {
+	if tree, err := k.open(checkpoint); err == nil {
+		return tree.N
+	}
+	return 0
 }
 
 func (k *Key) open(signed []byte) (tlog.Tree, error) {
+	if last := k.last.Load(); last != nil && bytes.Equal(last.signed, signed) {
+		return last.tree, nil
+	}
+	tree, err := k.verify(signed)
+	if err == nil {
+		k.last.Store(&signedTree{signed, tree})
+	}
+	return tree, err
+}
+
+func (k *Key) verify(signed []byte) (tlog.Tree, error) {
 	opened, err := note.Open(signed, note.VerifierList(k.verifier))
 	if err != nil {
 		return tlog.Tree{}, err
@@ -69,7 +97,15 @@ func (k *Key) Head(tx *store.Tx) (int64, *Fault) {
 	if err != nil {
 		return k.Size(tx)
 	}
-	if _, fault := Check(tx, tree.N); fault != nil {
+	tx.Prefetch(1, func(tx *store.Tx) {
+		Check(tx, tree.N, tree.N, nil)
+		store.Trail.After(store.Num(tree.N)).List(tx, 1)
+		for level := 0; tree.N>>level > 0; level++ {
+			node(tx, tlog.StoredHashIndex(level, tree.N>>level-1))
+			node(tx, tlog.StoredHashIndex(level, max(tree.N>>level-2, 0)))
+		}
+	})
+	if _, fault := Check(tx, tree.N, tree.N, nil); fault != nil {
 		return 0, fault
 	}
 	for n := range store.Trail.After(store.Num(tree.N)).All(tx) {

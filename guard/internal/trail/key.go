@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/mod/sumdb/note"
 )
@@ -29,21 +30,38 @@ type Key struct {
 	dir      string // empty while the store is a draft, whose checkpoints must not replace the real one's
 	signer   note.Signer
 	verifier note.Verifier
+	private  string
+	// last is the newest checkpoint known to be signed. Checking a signature costs as much as the rest of a decision.
+	last atomic.Pointer[signedTree]
 }
+
+// Private is the text of the key's file.
+func (k *Key) Private() string { return k.private }
 
 // LoadKey reads the key in dir.
 func LoadKey(dir string) (*Key, error) {
 	path := filepath.Join(dir, keyFile)
 	data, err := os.ReadFile(path) //nolint:gosec // the user names the folder
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the signing key %s is missing: put it back, or name its folder with --key-dir", path)
+		return nil, fmt.Errorf("the signing key %s is missing: put it back, name its folder with --key-dir, "+
+			"or run `console restore` with a backup that has it", path)
 	} else if err != nil {
 		return nil, fmt.Errorf("can't read the signing key: %w", err)
 	}
-	private := strings.TrimSpace(string(data))
-	key := &Key{dir: dir}
+	key, err := ParseKey(string(data))
+	if err != nil {
+		return nil, fmt.Errorf("the signing key %s is damaged: put back a good copy, or run `console restore` with a backup that has it", path)
+	}
+	key.dir = dir
+	return key, nil
+}
+
+// ParseKey reads the text of a key's file. The key keeps no copies of checkpoints.
+func ParseKey(private string) (key *Key, err error) {
+	private = strings.TrimSpace(private)
+	key = &Key{private: private}
 	if key.signer, err = note.NewSigner(private); err != nil {
-		return nil, fmt.Errorf("the signing key %s is damaged: put back a good copy", path)
+		return nil, err
 	}
 	// NewSigner has checked the form: PRIVATE+KEY+name+hash+base64(algorithm, seed).
 	seed, _ := base64.StdEncoding.DecodeString(strings.SplitN(private, "+", 5)[4])
@@ -59,7 +77,7 @@ func LoadKey(dir string) (*Key, error) {
 // to replace one, it refuses a folder that has signed another trail.
 func DraftKey(dir string, replace bool) (*Key, error) {
 	if _, err := os.Stat(filepath.Join(dir, checkpointFile)); err == nil && !replace {
-		return nil, fmt.Errorf("%s holds the key and checkpoint of a store that isn't here: put its console.db back, "+
+		return nil, fmt.Errorf("%s holds the key and checkpoint of a store that isn't here: run `console restore`, "+
 			"or remove %s to start afresh", dir, checkpointFile)
 	}
 	if _, err := os.Stat(filepath.Join(dir, keyFile)); errors.Is(err, fs.ErrNotExist) {
@@ -80,39 +98,53 @@ func writeKey(dir string) error {
 	if err != nil {
 		return err
 	}
+	return SaveKey(dir, private)
+}
+
+// SaveKey writes the key's file.
+func SaveKey(dir, private string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return replaceFile(filepath.Join(dir, keyFile), []byte(private+"\n"), true)
+	return ReplaceFile(filepath.Join(dir, keyFile), []byte(private+"\n"), true)
 }
 
 // Keep writes the copy of the newest checkpoint. It isn't flushed: a copy that is behind the store is harmless.
 func Keep(dir string, checkpoint []byte) error {
-	return replaceFile(filepath.Join(dir, checkpointFile), checkpoint, false)
+	return ReplaceFile(filepath.Join(dir, checkpointFile), checkpoint, false)
 }
 
-// Kept is the copy of the newest checkpoint, or nil.
-func (k *Key) Kept() ([]byte, error) {
-	if k.dir == "" {
-		return nil, nil
-	}
-	data, err := os.ReadFile(filepath.Join(k.dir, checkpointFile))
+// Kept is the copy of the newest checkpoint in dir, or nil.
+func Kept(dir string) ([]byte, error) {
+	data, err := os.ReadFile(filepath.Join(dir, checkpointFile)) //nolint:gosec // as above
 	if errors.Is(err, fs.ErrNotExist) || len(data) == 0 && err == nil {
 		return nil, nil
 	}
 	return data, err
 }
 
-func replaceFile(path string, data []byte, flush bool) error {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) //nolint:gosec // as above
+// Kept is the copy of the newest checkpoint beside the key, or nil.
+func (k *Key) Kept() ([]byte, error) {
+	if k.dir == "" {
+		return nil, nil
+	}
+	return Kept(k.dir)
+}
+
+// ReplaceFile writes under a name of its own first, since servers that share a database and a folder do it at once.
+func ReplaceFile(path string, data []byte, flush bool) error {
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.new")
 	if err != nil {
 		return err
 	}
 	if _, err = file.Write(data); err == nil && flush {
 		err = file.Sync()
 	}
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
 	}
-	return os.Rename(file.Name(), path)
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
 }

@@ -8,11 +8,7 @@ import (
 )
 
 // Leaf is the hash that the tree has for record n, or zero.
-func Leaf(tx *store.Tx, n int64) (leaf tlog.Hash) {
-	stored, _ := store.TreeHashes.Get(tx, store.Num(tlog.StoredHashIndex(0, n-1)))
-	copy(leaf[:], stored)
-	return leaf
-}
+func Leaf(tx *store.Tx, n int64) tlog.Hash { return node(tx, tlog.StoredHashIndex(0, n-1)) }
 
 // Path proves that record n is among the first size.
 func Path(tx *store.Tx, size, n int64) tlog.RecordProof {

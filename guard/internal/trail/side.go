@@ -15,7 +15,8 @@ type side[T any] struct {
 	Body T      `json:"body"`
 }
 
-func sealOf(data []byte) store.Seal {
+// SealOf is the seal of a side record's bytes.
+func SealOf(data []byte) store.Seal {
 	sum := sha256.Sum256(data)
 	return store.Seal(hex.EncodeToString(sum[:]))
 }
@@ -24,7 +25,7 @@ func sealOf(data []byte) store.Seal {
 func Seal[T any](tx *store.Tx, about store.CustomerID, body T) store.Seal {
 	data, err := store.JSON(side[T]{Salt: rand.Text(), Body: body})
 	tx.Fail(err)
-	seal := sealOf(data)
+	seal := SealOf(data)
 	store.Sides.Of(about).Put(tx, seal, data)
 	return seal
 }
@@ -32,7 +33,7 @@ func Seal[T any](tx *store.Tx, about store.CustomerID, body T) store.Seal {
 // Sealed returns a side record's bytes, if they are there and unchanged.
 func Sealed(tx *store.Tx, about store.CustomerID, seal store.Seal) ([]byte, bool) {
 	data, ok := store.Sides.Of(about).Get(tx, seal)
-	if !ok || sealOf(data) != seal {
+	if !ok || SealOf(data) != seal {
 		return nil, false
 	}
 	return data, true

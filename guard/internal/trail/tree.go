@@ -1,8 +1,6 @@
 package trail
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -14,42 +12,33 @@ import (
 type hashes struct{ tx *store.Tx }
 
 func (h hashes) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
+	h.tx.Prefetch(1, func(tx *store.Tx) {
+		for _, index := range indexes {
+			node(tx, index)
+		}
+	})
 	found := make([]tlog.Hash, len(indexes))
 	for i, index := range indexes {
-		stored, _ := store.TreeHashes.Get(h.tx, store.Num(index))
-		if len(stored) != tlog.HashSize {
+		if found[i] = node(h.tx, index); found[i] == (tlog.Hash{}) {
 			return nil, fmt.Errorf("node %d of the trail's tree is missing", index)
 		}
-		found[i] = tlog.Hash(stored)
 	}
 	return found, nil
 }
 
-// Check returns the bytes of record n if they, and the nodes that they complete, are those in the tree.
-func Check(tx *store.Tx, n int64) ([]byte, *Fault) {
-	data, ok := store.Trail.Get(tx, store.Num(n))
-	if !ok {
-		return nil, Faultf(n, "record %d is missing", n)
+// node is a stored hash, or zero.
+func node(tx *store.Tx, index int64) (hash tlog.Hash) {
+	if stored, _ := store.TreeHashes.Get(tx, store.Num(index)); len(stored) == tlog.HashSize {
+		hash = tlog.Hash(stored)
 	}
-	nodes, err := tlog.StoredHashes(n-1, data, hashes{tx})
-	if err != nil {
-		return nil, Faultf(n, "record %d can't be checked: %v", n, err)
-	}
-	for i, node := range nodes {
-		stored, _ := store.TreeHashes.Get(tx, store.Num(tlog.StoredHashIndex(i, (n-1)>>i)))
-		if !bytes.Equal(stored, node[:]) && i == 0 {
-			return nil, Faultf(n, "record %d was changed", n)
-		} else if !bytes.Equal(stored, node[:]) {
-			return nil, Faultf(n-1<<i+1, "one of records %d to %d was changed, with its hash", n-1<<i+1, n)
-		}
-	}
-	return data, nil
+	return hash
 }
 
 // Read returns record n as it is stored, without checking it.
 func Read(tx *store.Tx, n int64) (record store.Record, ok bool) {
 	data, ok := store.Trail.Get(tx, store.Num(n))
-	return record, ok && json.Unmarshal(data, &record) == nil
+	record, err := store.ParseRecord(data)
+	return record, ok && err == nil
 }
 
 // Writer appends records within one transaction.
@@ -70,7 +59,7 @@ func (k *Key) Begin(tx *store.Tx) (*Writer, error) {
 		fault = k.Extends(tx, size, kept, KeptName)
 	}
 	if fault != nil {
-		return nil, fmt.Errorf("nothing was recorded, because the trail is broken (%w): put back a good copy of the store", fault)
+		return nil, fmt.Errorf("nothing was recorded, because the trail is broken (%w): run `console audit verify`, then `console restore`", fault)
 	}
 	return &Writer{tx: tx, key: k, start: size, size: size}, nil
 }

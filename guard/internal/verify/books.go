@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"regexp"
+	"slices"
 
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -11,70 +12,49 @@ import (
 
 // books compares the stored books with the replay, both ways.
 func (r *Run) books(ctx context.Context) error {
-	for _, shelf := range store.BookShelves() {
-		if err := r.nothingAdded(ctx, shelf); err != nil {
+	r.texts.sound = nil // what is still to come is newer
+	shelves := store.BookShelves()
+	for i, shelf := range shelves {
+		r.progress("books", int64(i), int64(len(shelves)))
+		err := r.atHead(ctx, rowsOf(shelf, func(tx *store.Tx, key, value []byte) bool {
+			return r.Books == nil && (r.replay.Match(shelf, key, value) || r.same(tx, shelf, key))
+		}))
+		if err != nil || r.Trail != nil || r.Books != nil {
 			return err
 		}
-		if err := r.nothingRemoved(ctx, shelf); err != nil {
-			return err
+		// These were removed, or else written while the table was being read.
+		for keys := range slices.Chunk(r.replay.Unmatched(shelf), chunk) {
+			err := r.atHead(ctx, func(tx *store.Tx) bool {
+				_ = slices.ContainsFunc(keys, func(key []byte) bool { return !r.same(tx, shelf, key) })
+				return true
+			})
+			if err != nil || r.Trail != nil || r.Books != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (r *Run) nothingAdded(ctx context.Context, shelf store.Shelf) error {
-	var last []byte
-	return r.atHead(ctx, func(tx *store.Tx) (bool, error) {
-		read := 0
-		for key := range shelf.Rows(tx, last) {
-			if err := r.compare(tx, shelf, key); err != nil {
-				return false, err
-			}
-			if read++; read == chunk {
-				last = bytes.Clone(key)
-				return false, nil
-			}
-		}
-		return true, nil
-	})
-}
-
-func (r *Run) nothingRemoved(ctx context.Context, shelf store.Shelf) error {
-	var keys [][]byte
-	for key := range shelf.Rows(r.replay, nil) {
-		keys = append(keys, key)
-	}
-	if keys == nil {
-		return nil
-	}
-	return r.atHead(ctx, func(tx *store.Tx) (bool, error) {
-		n := min(chunk, len(keys))
-		for _, key := range keys[:n] {
-			if err := r.compare(tx, shelf, key); err != nil {
-				return false, err
-			}
-		}
-		keys = keys[n:]
-		return len(keys) == 0, nil
-	})
-}
-
 var actionID = regexp.MustCompile(`H-\d+`)
 
-func (r *Run) compare(tx *store.Tx, shelf store.Shelf, key []byte) error {
-	stored, replayed := shelf.Get(tx, key), shelf.Get(r.replay, key)
+// same compares one row, and notes the fault if it differs.
+func (r *Run) same(tx *store.Tx, shelf store.Shelf, key []byte) bool {
+	stored, replayed := shelf.Get(tx, key), shelf.Get(r.replay.Tx(), key)
 	what := "was changed beside the trail"
 	switch {
-	case bytes.Equal(stored, replayed):
-		return nil
+	case bytes.Equal(stored, replayed) && (stored == nil) == (replayed == nil):
+		return true
 	case stored == nil:
 		what = "was removed beside the trail"
 	case replayed == nil:
-		return trail.Faultf(0, "%s has no record on the trail", shelf.Describe(key))
+		r.Books = trail.Faultf(0, "%s has no record on the trail", shelf.Describe(key))
+		return false
 	}
-	story := store.Stories.Of(store.ActionID(actionID.Find(replayed))).Backward().List(r.replay, 1)
-	if story == nil {
-		return trail.Faultf(0, "%s %s", shelf.Describe(key), what)
+	r.Books = trail.Faultf(0, "%s %s", shelf.Describe(key), what)
+	// The stored story only helps to name the place.
+	if story := store.Stories.Of(store.ActionID(actionID.Find(replayed))).Backward().List(tx, 1); story != nil {
+		r.Books = trail.Faultf(story[0], "%s: it differs from record %d", r.Books.What, story[0])
 	}
-	return trail.Faultf(story[0], "%s %s: it differs from record %d", shelf.Describe(key), what, story[0])
+	return false
 }

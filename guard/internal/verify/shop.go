@@ -1,11 +1,11 @@
 package verify
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"hash"
+	"strconv"
 
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -21,8 +21,13 @@ func Digests(ctx context.Context, s *store.Store) (func(batch int64) string, err
 		}
 		return sums[batch]
 	}
+	var row []byte
 	err := EachShopRow(ctx, s, func(shelf store.Shelf, key, value []byte) {
-		_, _ = fmt.Fprintf(sum(shelf.Batch(key)), "%d:%s%d:%s%d:%s", len(shelf.Name), shelf.Name, len(key), key, len(value), value)
+		row = row[:0]
+		for _, part := range [][]byte{[]byte(shelf.Name), key, value} {
+			row = append(append(strconv.AppendInt(row, int64(len(part)), 10), ':'), part...)
+		}
+		sum(shelf.Batch(key)).Write(row)
 	})
 	return func(batch int64) string { return fmt.Sprintf("%x", sum(batch).Sum(nil)) }, err
 }
@@ -30,19 +35,7 @@ func Digests(ctx context.Context, s *store.Store) (func(batch int64) string, err
 // EachShopRow visits every version of every shop row, staged ones included. The bytes are valid only during the visit.
 func EachShopRow(ctx context.Context, s *store.Store, visit func(shelf store.Shelf, key, value []byte)) error {
 	for _, shelf := range store.ShopShelves() {
-		var last []byte
-		err := inChunks(ctx, s, func(tx *store.Tx) (bool, error) {
-			read := 0
-			for key, value := range shelf.Rows(tx, last) {
-				visit(shelf, key, value)
-				if read++; read == chunk {
-					last = bytes.Clone(key)
-					return false, nil
-				}
-			}
-			return true, nil
-		})
-		if err != nil {
+		if err := inChunks(ctx, s, rowsOf(shelf, func(_ *store.Tx, key, value []byte) bool { visit(shelf, key, value); return true })); err != nil {
 			return err
 		}
 	}
@@ -50,31 +43,36 @@ func EachShopRow(ctx context.Context, s *store.Store, visit func(shelf store.She
 }
 
 func (r *Run) shop(ctx context.Context) error {
+	r.progress("imported rows", 0, 0)
 	digest, err := Digests(ctx, r.Store)
 	if err != nil {
 		return err
 	}
+	var last int64
 	for _, record := range r.imports {
-		if digest(record.Import.Batch) != record.Import.Digest {
-			return trail.Faultf(record.N, "the customers, invoices or catalogue that record %d imported were changed", record.N)
+		if last = record.N; r.Books == nil && digest(record.Import.Batch) != record.Import.Digest {
+			r.Books = trail.Faultf(last, "the customers, invoices or catalogue that record %d imported were changed", last)
 		}
 	}
-	return r.profiles(ctx)
+	if r.Books != nil { // a changed row may be unreadable
+		return nil
+	}
+	return r.profiles(ctx, last)
 }
 
-func (r *Run) profiles(ctx context.Context) error {
+func (r *Run) profiles(ctx context.Context, imported int64) error {
 	var last store.CustomerID
-	return inChunks(ctx, r.Store, func(tx *store.Tx) (bool, error) {
+	return inChunks(ctx, r.Store, func(tx *store.Tx) bool {
 		customers := store.Customers.After(last).List(tx, chunk)
 		for _, customer := range customers {
-			if _, ok := trail.Sealed(tx, customer.ID, customer.Profile); !ok && len(r.imports) > 0 {
-				n := r.imports[len(r.imports)-1].N
-				return false, trail.Faultf(n, "customer %s's name or details, imported by record %d or before, were changed", customer.ID, n)
-			} else if !ok {
-				return false, trail.Faultf(0, "customer %s has no record on the trail", customer.ID)
+			if last = customer.ID; r.Text != nil || r.texts.has(customer.ID, customer.Profile) {
+				continue
 			}
-			last = customer.ID
+			data, there := store.Sides.Of(customer.ID).Get(tx, customer.Profile)
+			if _, erased := store.Erasures.Get(tx, customer.ID); there && trail.SealOf(data) != customer.Profile || !there && !erased {
+				r.Text = trail.Faultf(imported, "customer %s's name or details, imported by record %d or before, were changed", customer.ID, imported)
+			}
 		}
-		return len(customers) < chunk, nil
+		return len(customers) < chunk
 	})
 }

@@ -2,17 +2,16 @@
 package verify
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
+	"fmt"
 
-	"countersign/guard/internal/books"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
 
 // chunk is how many rows one transaction reads.
-const chunk = 1000
+const chunk = 2000
 
 // Run is one verification.
 type Run struct {
@@ -23,111 +22,91 @@ type Run struct {
 	After int64
 	// Against is a checkpoint from elsewhere that the trail must extend.
 	Against  []byte
-	Progress func(done, total int64)
+	Progress func(stage string, done, total int64)
 
-	done    int64
-	replay  *store.Tx
+	Report
+	replay  *store.Replay
+	texts   *texts
 	imports []store.Record
 }
 
-// Verify returns how many records it found sound, and the first fault. Its error is a failure to look.
-func (r *Run) Verify(ctx context.Context) (int64, *trail.Fault, error) {
-	r.replay = store.Scratch()
-	steps := []func(context.Context) error{r.records, r.books, r.shop}
+// Report has the first fault of each part. A broken trail leaves nothing to check the text and the books against.
+type Report struct {
+	// Records is how many were found sound.
+	Records                         int64
+	Trail, Kept, Given, Text, Books *trail.Fault
+	// HadKept says that there was a copy of the newest checkpoint beside the key.
+	HadKept bool
+}
+
+// Verify's error is a failure to look.
+func (r *Run) Verify(ctx context.Context) (Report, error) {
+	// The copy is written after each commit, so one that is read first is never ahead of an honest store.
+	kept, err := r.Key.Kept()
+	if err != nil {
+		return Report{}, err
+	}
+	steps := []func(context.Context) error{func(ctx context.Context) error { return r.checkpoints(ctx, kept) }}
 	if r.Quick {
-		r.done, steps = r.After, steps[:1]
+		r.Records = r.After
+	} else {
+		r.replay = store.NewReplay()
+		defer r.replay.Close()
+		steps = []func(context.Context) error{r.readTexts, steps[0], r.shop, r.books, r.textsOwed}
 	}
 	for _, step := range steps {
-		err := step(ctx)
-		if fault, ok := errors.AsType[*trail.Fault](err); ok {
-			return r.done, fault, nil
-		} else if err != nil {
-			return r.done, nil, err
+		if err := step(ctx); err != nil || r.Trail != nil {
+			return r.Report, err
+		}
+		if !r.Quick && r.replay.Err() != nil {
+			return r.Report, fmt.Errorf("can't replay the trail, so check that the temporary folder has room: %w", r.replay.Err())
 		}
 	}
-	return r.done, nil, nil
+	return r.Report, nil
+}
+
+func (r *Run) progress(stage string, done, total int64) {
+	if r.Progress != nil {
+		r.Progress(stage, done, total)
+	}
 }
 
 // inChunks repeats step, each time in a transaction of its own, until it says that it has finished.
-func inChunks(ctx context.Context, s *store.Store, step func(*store.Tx) (finished bool, err error)) error {
+func inChunks(ctx context.Context, s *store.Store, step func(*store.Tx) (finished bool)) error {
 	for finished := false; !finished; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := s.View(func(tx *store.Tx) (err error) { finished, err = step(tx); return err }); err != nil {
+		if err := s.View(func(tx *store.Tx) error { finished = step(tx); return nil }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// atHead is inChunks with the replay brought up to each transaction's own head first, so that the two can be compared
-// while others write.
-func (r *Run) atHead(ctx context.Context, step func(*store.Tx) (finished bool, err error)) error {
-	return inChunks(ctx, r.Store, func(tx *store.Tx) (bool, error) {
-		size, fault := r.Key.Size(tx)
-		for end := min(size, r.done+chunk); fault == nil && r.done < end; {
-			fault = r.record(tx, r.done+1)
+// rowsOf is a step that visits the next chunk of a table's rows, until visit returns false.
+func rowsOf(shelf store.Shelf, visit func(tx *store.Tx, key, value []byte) bool) func(*store.Tx) bool {
+	var last []byte
+	return func(tx *store.Tx) bool {
+		read := 0
+		for key, value := range shelf.Rows(tx, last) {
+			if !visit(tx, key, value) {
+				break
+			}
+			if read++; read == chunk {
+				last = bytes.Clone(key)
+				return false
+			}
 		}
-		if fault != nil {
-			return false, fault
-		}
-		if r.Progress != nil {
-			r.Progress(r.done, size)
-		}
-		if r.done < size {
-			return false, nil
-		}
-		if _, fault := r.Key.Head(tx); fault != nil {
-			return false, fault
-		}
-		return step(tx)
+		return true
+	}
+}
+
+func (r *Run) checkpoints(ctx context.Context, kept []byte) error {
+	r.HadKept = kept != nil
+	return r.atHead(ctx, func(tx *store.Tx) bool {
+		r.Kept = r.Key.Extends(tx, r.Records, kept, trail.KeptName)
+		r.Given = r.Key.Extends(tx, r.Records, r.Against, "the checkpoint that you gave")
+		return true
 	})
-}
-
-func (r *Run) records(ctx context.Context) error {
-	return r.atHead(ctx, func(tx *store.Tx) (bool, error) {
-		kept, err := r.Key.Kept()
-		if err != nil {
-			return false, err
-		}
-		r.done, _ = r.Key.Size(tx) // smaller than After if the store was rebuilt
-		if fault := r.Key.Extends(tx, r.done, kept, trail.KeptName); fault != nil {
-			return false, fault
-		}
-		if fault := r.Key.Extends(tx, r.done, r.Against, "the checkpoint that you gave"); fault != nil {
-			return false, fault
-		}
-		return true, nil
-	})
-}
-
-func (r *Run) record(tx *store.Tx, n int64) *trail.Fault {
-	data, fault := trail.Check(tx, n)
-	if fault == nil && !r.Quick {
-		fault = r.apply(tx, n, data)
-	}
-	if fault == nil {
-		r.done = n
-	}
-	return fault
-}
-
-func (r *Run) apply(tx *store.Tx, n int64, data []byte) *trail.Fault {
-	var record store.Record
-	if err := json.Unmarshal(data, &record); err != nil || record.N != n {
-		return trail.Faultf(n, "record %d is unreadable or out of place", n)
-	}
-	if record.Text != "" {
-		if _, ok := trail.Sealed(tx, record.Customer, record.Text); !ok {
-			return trail.Faultf(n, "the text that record %d vouches for was changed or removed", n)
-		}
-	}
-	if record.Import != nil {
-		r.imports = append(r.imports, record)
-	}
-	if books.Apply(r.replay, record); r.replay.Err() != nil {
-		return trail.Faultf(n, "%v", r.replay.Err())
-	}
-	return nil
 }

@@ -69,7 +69,7 @@ func open(t testing.TB) (*guard.Gate, *guard.Session) {
 	gate, err := guard.Create(guard.Config{Dir: t.TempDir(), Clock: func() time.Time { return today }}, guard.Setup{
 		Lead: lead,
 		Fill: func(g *guard.Gate) error {
-			_, err := g.Import(context.Background(), lead, smallShop())
+			_, err := g.Import(context.Background(), lead, smallShop(), guard.Importing{})
 			return err
 		},
 	})

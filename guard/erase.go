@@ -1,0 +1,64 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"countersign/store"
+)
+
+// erasedName stands where an erased customer's name would be shown.
+const erasedName = "(erased)"
+
+// Erase removes a customer's personal text from the store and from its files' bytes: name and details, chats, evidence,
+// and notes. Their id, invoices and money stay, and the trail still verifies. It returns the copies of the store that it
+// knows of, which like backups are beyond its reach.
+func (g *Gate) Erase(ctx context.Context, by store.Name, customer store.CustomerID) (copies []string, err error) {
+	release, err := g.store.Exclusive(ctx, importJob) // an import may have their name staged
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	customer = customer.Stored()
+	err = g.writeAs(by, lead("erase a customer"), func(t *txn) error {
+		// An outside agent may have told of someone who isn't in the shop.
+		if _, err := t.customer(customer); err != nil && (customer == "" || store.Requests.Of(customer).List(t.Tx, 1) == nil) {
+			return err
+		}
+		t.erase(customer)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := g.store.Scrub(); err != nil {
+		return nil, fmt.Errorf("the text is deleted, but may still be in the store's free space (%w): erase again", err)
+	}
+	keyDir, _ := g.config.keyDir()
+	files, _ := os.ReadDir(keyDir)
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), replacedPrefix) {
+			copies = append(copies, filepath.Join(keyDir, file.Name()))
+		}
+	}
+	return copies, nil
+}
+
+func (t *txn) erase(customer store.CustomerID) {
+	store.Sides.Of(customer).Clear(t.Tx)
+	// The threads stay, empty, for the actions and handoffs that point to them.
+	for _, thread := range store.Threads.Of(customer).List(t.Tx, 0) {
+		store.Messages.Of(thread.ID).Clear(t.Tx)
+		thread.Title, thread.Memory = erasedName, nil
+		store.Threads.Of(customer).Put(t.Tx, thread.ID, thread)
+	}
+	t.record(store.Record{Type: store.EventErased, Customer: customer})
+}
+
+func erased(tx *store.Tx, customer store.CustomerID) bool {
+	_, ok := store.Erasures.Get(tx, customer)
+	return ok
+}

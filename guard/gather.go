@@ -1,0 +1,63 @@
+package guard
+
+import (
+	"errors"
+	"sync"
+
+	"countersign/store"
+)
+
+// gatherMost is the most callers in one round, which bounds how long it keeps other writers waiting.
+const gatherMost = 128
+
+// gather lets the callers that are waiting share one transaction. There is no timer: a lone caller goes at once, and a
+// round takes whoever arrived while the one before it ran. The zero value is ready.
+type gather[T any] struct {
+	turn sync.Mutex
+	mu   sync.Mutex
+	open *round[T]
+}
+
+type round[T any] struct {
+	items []T
+	done  chan struct{}
+	err   error
+}
+
+// do returns once run has been given the item, among others.
+func (g *gather[T]) do(item T, run func([]T) error) error {
+	g.mu.Lock()
+	leads := g.open == nil || len(g.open.items) == gatherMost
+	if leads {
+		g.open = &round[T]{done: make(chan struct{}), err: errors.New("another request in the same transaction crashed: try again")}
+	}
+	r := g.open
+	r.items = append(r.items, item)
+	g.mu.Unlock()
+	if !leads {
+		<-r.done
+		return r.err
+	}
+	defer close(r.done)
+	g.turn.Lock()
+	defer g.turn.Unlock()
+	g.mu.Lock()
+	if g.open == r {
+		g.open = nil
+	}
+	g.mu.Unlock()
+	r.err = run(r.items)
+	return r.err
+}
+
+// glance is a small read that shares its transaction. fn may be run more than once.
+func (g *Gate) glance(fn func(*store.Tx)) error {
+	return g.glances.do(fn, func(all []func(*store.Tx)) error {
+		each := func(tx *store.Tx) {
+			for _, fn := range all {
+				fn(tx)
+			}
+		}
+		return g.store.View(func(tx *store.Tx) error { tx.Prefetch(1, each); each(tx); return nil })
+	})
+}

@@ -1,0 +1,154 @@
+package guard
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"countersign/guard/internal/trail"
+	"countersign/store"
+
+	"github.com/golang-jwt/jwt/v5"
+)
+
+const (
+	secretFile  = "token.secret"
+	secretBytes = 32
+	tokenIssuer = "countersign"
+	maxTokenAge = 366 * 24 * time.Hour
+)
+
+// ErrBadToken is the one error for a token that is forged, expired, revoked or another store's.
+var ErrBadToken = errors.New("the token is missing, invalid, expired or revoked: ask a lead for one from `console token`")
+
+// secret signs tokens. It is made when the first one is issued.
+func (g *Gate) secret(create bool) ([]byte, error) {
+	if known := g.tokenSecret.Load(); known != nil {
+		return *known, nil
+	}
+	keyDir, _ := g.config.keyDir()
+	path := filepath.Join(keyDir, secretFile)
+	secret, err := os.ReadFile(path) //nolint:gosec // the user names the folder
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && !create:
+		return nil, ErrBadToken
+	case missing: // the caller is the store's only writer, so no other is making one
+		secret = []byte(rand.Text() + rand.Text() + "\n")
+		err = trail.ReplaceFile(path, secret, true)
+	}
+	if secret = bytes.TrimSpace(secret); err == nil && len(secret) < secretBytes {
+		err = fmt.Errorf("%s is damaged: put back a good copy, or remove it and issue new tokens", path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.tokenSecret.Store(&secret)
+	return secret, nil
+}
+
+// IssueToken signs a token for one customer or for one outside agent, whichever is named.
+func (g *Gate) IssueToken(by store.Name, customer store.CustomerID, agent store.Name, lasts time.Duration) (signed string, token store.Token, err error) {
+	switch agent, err = checkID("agent's name", agent.Folded()); {
+	case err != nil:
+		return "", token, err
+	case (customer == "") == (agent == ""):
+		return "", token, errors.New("a token is for a customer or for an agent: name one of them")
+	case agent == ChatAgent:
+		return "", token, fmt.Errorf("%s is the name of the agent in chat: choose another", agent)
+	case lasts <= 0 || lasts > maxTokenAge:
+		return "", token, errors.New("a token lasts for more than no time and at most 366 days: give a time such as 12h")
+	}
+	err = g.writeAs(by, lead("issue a token"), func(t *txn) error {
+		token = store.Token{ID: store.TokenID("K-" + rand.Text()[:12]), Agent: agent, Expires: t.now.Add(lasts)}
+		if customer != "" {
+			found, err := t.customer(customer)
+			if token.Customer = found.ID; err != nil {
+				return err
+			}
+		}
+		secret, err := g.secret(true)
+		if err != nil {
+			return err
+		}
+		t.record(store.Record{Type: store.EventTokenIssued, Customer: token.Customer, Token: &token})
+		signed, err = jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.RegisteredClaims{
+			Issuer: tokenIssuer, ID: string(token.ID), Subject: subjectOf(token),
+			ExpiresAt: jwt.NewNumericDate(token.Expires.Add(time.Second - 1)), // whole seconds; the store has the exact time
+		}).SignedString(secret)
+		return err
+	})
+	return signed, token, err
+}
+
+func subjectOf(token store.Token) string {
+	if token.Agent != "" {
+		return "agent:" + string(token.Agent)
+	}
+	return "customer:" + string(token.Customer)
+}
+
+func live(token store.Token, now time.Time) bool { return !token.Revoked && now.Before(token.Expires) }
+
+// RevokeToken ends a token, given by its id or whole.
+func (g *Gate) RevokeToken(by store.Name, idOrToken string) (token store.Token, err error) {
+	var claims jwt.RegisteredClaims
+	if _, _, err := jwt.NewParser().ParseUnverified(strings.TrimSpace(idOrToken), &claims); err != nil {
+		claims.ID = strings.ToUpper(strings.TrimSpace(idOrToken))
+	}
+	err = g.writeAs(by, lead("revoke a token"), func(t *txn) error {
+		var ok bool
+		if token, ok = store.Tokens.Get(t.Tx, store.TokenID(claims.ID)); !ok {
+			return errors.New("there is no such token: `console token list` shows their ids")
+		}
+		if !token.Revoked {
+			token = t.revoke(token)
+		}
+		return nil
+	})
+	return token, err
+}
+
+func (t *txn) revoke(token store.Token) store.Token {
+	token.Revoked = true
+	t.record(store.Record{Type: store.EventTokenRevoked, Customer: token.Customer, Token: &token})
+	return token
+}
+
+// Tokens lists the tokens that are neither expired nor revoked.
+func (g *Gate) Tokens() iter.Seq2[store.Token, error] {
+	now := g.Now()
+	return paged(g, store.Tokens, func(_ *store.Tx, _ store.TokenID, token store.Token) (store.Token, bool) {
+		return token, live(token, now)
+	})
+}
+
+// Bearer checks a token's signature, and only then asks the store whether it still stands. Its error is [ErrBadToken],
+// or a failure to look.
+func (g *Gate) Bearer(signed string) (*Bearer, error) {
+	secret, err := g.secret(false)
+	if err != nil {
+		return nil, err
+	}
+	var claims jwt.RegisteredClaims
+	if _, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return secret, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer), jwt.WithExpirationRequired(),
+		jwt.WithStrictDecoding(), jwt.WithTimeFunc(g.Now),
+	); err != nil {
+		return nil, ErrBadToken
+	}
+	b := &Bearer{gate: g}
+	if err := g.glance(func(tx *store.Tx) { b.token, _ = store.Tokens.Get(tx, store.TokenID(claims.ID)) }); err != nil {
+		return nil, err
+	}
+	if !live(b.token, g.Now()) || subjectOf(b.token) != claims.Subject {
+		return nil, ErrBadToken
+	}
+	return b, nil
+}
