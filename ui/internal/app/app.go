@@ -19,7 +19,7 @@ const maxScript = 16 << 20
 
 // Options are the settings that every command shares.
 type Options struct {
-	// Data is the store's folder. Empty is the user's own store if there is one, or else the demo store.
+	// Data is the store's folder or URL. Empty is the user's own store if there is one, or else the demo store.
 	Data, KeyDir string
 	// Model is an Ollama model, builtin or script:FILE. Empty is the best one installed, or else builtin.
 	Model, Planner, OllamaHost string
@@ -37,6 +37,7 @@ type App struct {
 
 	// server is the App that this one was made from by For.
 	server *App
+	shared shared
 
 	mu    sync.Mutex
 	agent *agent.Agent
@@ -94,9 +95,11 @@ func (a *App) create(demo, reset bool) (*guard.Gate, error) {
 	// The demo's history is played on a clock of its own, and with no model.
 	past := newSeeder(a.Reviewer, a.Clock)
 	config := guard.Config{Dir: a.Data, KeyDir: a.KeyDir, Clock: func() time.Time { return past.clock }}
-	if _, err := guard.Create(config, guard.Setup{Lead: a.Reviewer, Demo: true, Reset: reset, Fill: past.seed}); err != nil {
+	made, err := guard.Create(config, guard.Setup{Lead: a.Reviewer, Demo: true, Reset: reset, Fill: past.seed})
+	if err != nil {
 		return nil, err
 	}
+	made.Close()
 	return guard.Open(a.config())
 }
 
@@ -106,7 +109,10 @@ func (a *App) ResetDemo() error {
 	if a.server != nil {
 		return errors.New("rebuilding would remove every reviewer's key: run `console init --demo --reset` on the server")
 	}
-	_, err := a.create(true, true)
+	again, err := a.create(true, true)
+	if err == nil {
+		again.Close()
+	}
 	return err
 }
 

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -24,9 +23,6 @@ func Folder(o Options) (string, error) {
 
 // target is where a new store goes.
 func target(o Options, demo bool) (string, error) {
-	if strings.Contains(o.Data, "://") {
-		return "", errors.New("--data is a URL, and this console keeps its store in a folder: name one")
-	}
 	if o.Data != "" {
 		return o.Data, nil
 	}

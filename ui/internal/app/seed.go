@@ -36,7 +36,7 @@ func (s *seeder) seed(gate *guard.Gate) error {
 	if s.shop, err = buildShop(demo, s.now); err != nil {
 		return err
 	}
-	if _, err := gate.Import(context.Background(), s.lead, s.shop); err != nil {
+	if _, err := gate.Import(context.Background(), s.lead, s.shop, guard.Importing{}); err != nil {
 		return err
 	}
 	for _, step := range demo.Step {

@@ -47,45 +47,6 @@ func (c *console) auditCmd() *cobra.Command {
 	return cmd
 }
 
-func (c *console) verifyCmd() *cobra.Command {
-	var against string
-	v := guard.Verification{Progress: func(done, total int64) { c.progress(fmt.Sprintf("checked %d of %d records", done, total)) }}
-	cmd := &cobra.Command{Use: "verify", Short: "Check the signature, the records, their text and the books", Args: takes(0)}
-	cmd.Flags().BoolVar(&v.Quick, "quick", false, "check only the signature and the records")
-	stringFlag(cmd, &against, "against", "also check that the trail continues the checkpoint in this `file`")
-	cmd.RunE = c.audited(func(ctx context.Context, gate *guard.Gate, _ []string) (err error) {
-		if against != "" {
-			if v.Against, err = readCheckpoint(against); err != nil {
-				return err
-			}
-		}
-		verdict, err := gate.Verify(ctx, v)
-		if c.progress(""); err != nil {
-			return err
-		}
-		if c.json {
-			c.emit(struct {
-				OK      bool   `json:"ok"`
-				Records int64  `json:"records"`
-				Fault   string `json:"fault,omitempty"`
-				Record  int64  `json:"bad_record,omitempty"`
-			}{verdict.Fault == "", verdict.Records, verdict.Fault, verdict.BadRecord})
-		}
-		if verdict.Fault != "" {
-			return fmt.Errorf("BROKEN: %s. Keep this copy as evidence, and put back a good one", verdict.Fault)
-		}
-		checked := "signature, records, their text, the imported shop and the books"
-		if v.Quick {
-			checked = "signature and records only"
-		}
-		if !c.json {
-			c.say("Verified %s: %s.", view.Count(verdict.Records, "record"), checked)
-		}
-		return nil
-	})
-	return cmd
-}
-
 type checkpointJSON struct {
 	Checkpoint string `json:"checkpoint"`
 	PublicKey  string `json:"public_key"`

@@ -100,7 +100,7 @@ func (c *console) root() *cobra.Command {
 		flags.StringVar(into, name, "", fmt.Sprintf("%s ($%s)", usage, env))
 		*into = os.Getenv(env)
 	}
-	fromEnv(&c.options.Data, "data", "CONSOLE_DATA", "the store's `folder`; by default your own store, or else the demo")
+	fromEnv(&c.options.Data, "data", "CONSOLE_DATA", "the store's `folder` or postgres:// URL; by default your own store, or else the demo")
 	fromEnv(&c.options.KeyDir, "key-dir", "CONSOLE_KEY_DIR", "the `folder` of the signing key and newest checkpoint; by default the store's")
 	fromEnv(&c.options.Model, "model", "CONSOLE_MODEL", "an Ollama model's `name`, builtin, or script:FILE; by default the best installed")
 	fromEnv(&c.options.Planner, "agent", "CONSOLE_AGENT", "the `way` a language model is used: "+strings.Join(agent.Planners(), ", "))
@@ -119,8 +119,8 @@ func (c *console) root() *cobra.Command {
 		}},
 		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd()}},
 		{"Leading", []*cobra.Command{c.policyCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(), c.reviewerCmd(), c.reportCmd(), c.auditCmd()}},
-		{"Keeping", c.keepingCmds()},
-		{"Serving", c.servingCmds()},
+		{"Keeping", []*cobra.Command{c.backupCmd(), c.restoreCmd(), c.eraseCmd()}},
+		{"Serving", []*cobra.Command{c.serveCmd(), c.tokenCmd()}},
 		{"Showing and teaching", []*cobra.Command{c.demoCmd(), c.drillCmd()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
@@ -150,6 +150,7 @@ func (c *console) opened(run func(ctx context.Context, a *app.App, args []string
 		if err != nil {
 			return err
 		}
+		defer a.Gate.Close()
 		// A store that can't be written can still be read, and a command that writes will report the cause itself.
 		_ = a.Gate.Sweep()
 		return run(cmd.Context(), a, args)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/view"
 )
 
 func (c *console) initCmd() *cobra.Command {
@@ -35,40 +33,7 @@ func (c *console) initCmd() *cobra.Command {
 			Data string     `json:"data"`
 			Demo bool       `json:"demo"`
 			Lead store.Name `json:"lead"`
-		}{a.Data, demo, a.Reviewer}, "Made %s in %s, with %s as its lead. %s", sort, a.Data, a.Reviewer, next)
-		return nil
-	}
-	return cmd
-}
-
-func (c *console) importCmd() *cobra.Command {
-	var dryRun bool
-	cmd := &cobra.Command{Use: "import FILE", Short: "Load customers and invoices from Chinook JSON", Args: takes(1)}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only read the file, and say what it has")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		got, folder, err := app.Import(cmd.Context(), c.options, args[0], dryRun)
-		for _, why := range got.Skipped {
-			c.note("skipped %s", why)
-		}
-		if err != nil {
-			return err
-		}
-		format := "Imported %s into %s."
-		if dryRun {
-			format = "Would import %s into %s; nothing was written."
-		} else if got.Changed == 0 {
-			format = "Read %s; the store in %s had them all already."
-		}
-		c.result(struct {
-			Customers int  `json:"customers"`
-			Invoices  int  `json:"invoices"`
-			Lines     int  `json:"lines"`
-			Tracks    int  `json:"tracks"`
-			Skipped   int  `json:"skipped"`
-			DryRun    bool `json:"dry_run"`
-		}{got.Customers, got.Invoices, got.Lines, got.Tracks, len(got.Skipped), dryRun}, format,
-			fmt.Sprintf("%s, %s (%s, %s) and %s", view.Count(got.Customers, "customer"), view.Count(got.Invoices, "invoice"),
-				view.Count(got.Lines, "line"), cmp.Or(got.Invoiced.String(), "nothing"), view.Count(got.Tracks, "track")), folder)
+		}{store.Where(a.Data), demo, a.Reviewer}, "Made %s in %s, with %s as its lead. %s", sort, store.Where(a.Data), a.Reviewer, next)
 		return nil
 	}
 	return cmd
@@ -77,6 +42,7 @@ func (c *console) importCmd() *cobra.Command {
 type customerJSON struct {
 	ID      store.CustomerID `json:"id"`
 	Name    string           `json:"name"`
+	Email   string           `json:"email,omitempty"`
 	Country string           `json:"country"`
 	Rep     string           `json:"rep"`
 	Story   string           `json:"story,omitempty"`
@@ -89,7 +55,7 @@ func (c *console) customersCmd() *cobra.Command {
 			return []string{string(p.ID), p.Details.Name, p.Details.Country, p.Rep}
 		},
 		json: func(p store.Persona) customerJSON {
-			return customerJSON{p.ID, p.Details.Name, p.Details.Country, p.Rep, p.Details.Story}
+			return customerJSON{p.ID, p.Details.Name, p.Details.Email, p.Details.Country, p.Rep, p.Details.Story}
 		},
 		empty: "There are no customers yet: load them with `console import FILE`.",
 	}
@@ -109,6 +75,7 @@ type invoiceJSON struct {
 	Currency store.Currency  `json:"currency"`
 	Date     string          `json:"date"`
 	Lines    []store.Line    `json:"lines"`
+	Unpriced bool            `json:"unpriced,omitempty"`
 }
 
 func (c *console) invoicesCmd() *cobra.Command {
@@ -120,7 +87,7 @@ func (c *console) invoicesCmd() *cobra.Command {
 			return []string{string(i.ID), i.Date.Format(time.DateOnly), money(i.Total), money(i.Refunded), money(i.Held), fmt.Sprint(len(i.Lines))}
 		},
 		json: func(i guard.Invoice) invoiceJSON {
-			return invoiceJSON{i.ID, i.Total, i.Refunded, i.Held, i.Currency, i.Date.Format(time.DateOnly), append([]store.Line{}, i.Lines...)}
+			return invoiceJSON{i.ID, i.Total, i.Refunded, i.Held, i.Currency, i.Date.Format(time.DateOnly), append([]store.Line{}, i.Lines...), i.Unpriced}
 		},
 		empty: "This customer has no invoices.",
 	}

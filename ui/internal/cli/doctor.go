@@ -61,7 +61,7 @@ func (c *console) examineStore(ctx context.Context) []finding {
 	if err != nil {
 		return []finding{{"store", stateProblem, err.Error()}}
 	}
-	place := fmt.Sprintf("%s, format %d, %s waiting", a.Data, store.Format, view.Count(overview.Holds, "hold"))
+	place := fmt.Sprintf("%s, format %d, %s waiting", store.Where(a.Data), store.Format, view.Count(overview.Holds, "hold"))
 	if overview.Demo {
 		place = "DEMO in " + place
 	}
@@ -74,7 +74,7 @@ func (c *console) examineStore(ctx context.Context) []finding {
 	if err != nil {
 		trail = finding{"trail", stateProblem, err.Error()}
 	} else if verdict.Fault != "" {
-		trail = finding{"trail", stateProblem, verdict.Fault + ": put back a good copy of the store"}
+		trail = finding{"trail", stateProblem, verdict.Fault + ": run `console restore` with a backup"}
 	}
 	return []finding{{"store", stateOK, place}, trail, you}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 
@@ -40,9 +41,9 @@ func (c *console) check(ctx context.Context, path, key string) error {
 	}
 	file := c.stdin
 	if path != "-" {
-		opened, err := os.Open(path) //nolint:gosec // the user names it
+		opened, _, err := textfile.Open(path, math.MaxInt64)
 		if err != nil {
-			return fmt.Errorf("%w: check its name", err)
+			return err
 		}
 		defer opened.Close()
 		file = opened

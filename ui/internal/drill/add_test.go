@@ -27,7 +27,7 @@ func TestADecidedHoldBecomesACaseWithoutItsPeople(t *testing.T) {
 		Invoices: []store.Invoice{{ID: "884213", Customer: "C-7731", Date: noon.AddDate(0, 0, -40), Currency: "EUR", Total: 1500, Lines: []store.Line{
 			{ID: "99120", Title: "Low Tide", Amount: 1000}, {ID: "99121", Title: "Night Ferry", Amount: 500},
 		}}},
-	}))
+	}, guard.Importing{}))
 	hold := must(gate.Admit(t.Context(), "bot", guard.Proposal{
 		Kind: store.Refund, Customer: "C-7731", Invoice: "884213", Reason: "HELENA says that line 99121 fails",
 		Transcript: []store.Utterance{{Role: "user", Text: "I'm Mrs Holy, c-7731. Jane said to write. Night Ferry on #884213 (5.00, 2026-01-29) " +

@@ -109,7 +109,7 @@ func (st *stage) stock(ctx context.Context) error {
 	if st.Customer.Unknown {
 		return nil
 	}
-	imported, err := st.gate.Import(ctx, colleague, st.shop())
+	imported, err := st.gate.Import(ctx, colleague, st.shop(), guard.Importing{})
 	if err != nil {
 		return err
 	}

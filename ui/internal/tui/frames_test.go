@@ -61,7 +61,7 @@ func TestEveryViewFitsAndKeepsOutsideTextHarmless(t *testing.T) {
 		Invoices: []store.Invoice{{
 			ID: "901", Customer: "99", Date: a.Gate.Now(), Total: 200, Currency: store.USD, Lines: []store.Line{line("a"), line("b")},
 		}},
-	}))
+	}, guard.Importing{}))
 	must(a.Gate.Admit(t.Context(), "bot", guard.Proposal{
 		Kind: store.Credit, Customer: "stranger", Amount: "50", CustomerName: long, Reason: long, Reasoning: long, Ticket: long,
 		Evidence: map[string]string{"note": long}, Transcript: []store.Utterance{{Role: store.SpeakerCustomer, Text: long}},

@@ -73,6 +73,8 @@ func (c *console) trailState(brevity int) string {
 		return styles.Held.Render("? " + subject + "unchecked")
 	case trail.Checking || trail.Records == 0:
 		return styles.Faint.Render("… " + subject + "checking")
+	case !trail.Replayed:
+		return styles.Good.Render("✓ " + subject + "signed")
 	}
 	return styles.Good.Render("✓ " + subject + "verified")
 }

@@ -21,7 +21,7 @@ func TestAnEmptyStoreSaysWhatToDoAndAnImportAppears(t *testing.T) {
 	customer := func(id store.CustomerID, name string) store.Persona {
 		return store.Persona{Customer: store.Customer{ID: id, Currency: store.USD}, Details: store.Profile{Name: name}}
 	}
-	must(u.app.Gate.Import(t.Context(), lead, store.Shop{Customers: []store.Persona{customer("1", "Bjørn Hansen"), customer("2", "Helena Holý")}}))
+	must(u.app.Gate.Import(t.Context(), lead, store.Shop{Customers: []store.Persona{customer("1", "Bjørn Hansen"), customer("2", "Helena Holý")}}, guard.Importing{}))
 	u.sees("1 of 2")
 	u.presses("/", "BJORN")
 	u.seesNo("Helena")

@@ -1,14 +1,15 @@
 package tui
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
 	"countersign/store"
+	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
 )
@@ -16,27 +17,34 @@ import (
 const (
 	sweepEvery = 30 * time.Second
 	retryAfter = time.Second
-	// openingRecords is how many records reach the first policy, whose text is sealed.
-	openingRecords = 4
+	// beat is the least time between two reloads. Every console waits for the same one, so that they can share their reads.
+	beat = 100 * time.Millisecond
 )
 
 // watcher follows the store, whichever process changes it.
 type watcher struct {
 	loads  screen.Latest
 	loaded bool
-	// origin is the trail's first seal. Seals are salted, so another one means that the store has been rebuilt.
-	origin store.Seal
+	// due is when the next reload may start.
+	due time.Time
 }
 
 // watch waits for the store to change, for as long as the console runs.
 func (c *console) watch(seen store.Revision) tea.Cmd {
-	gate := c.base.App.Gate
-	wait := func(ctx context.Context) (store.Revision, error) { return gate.Wait(ctx, seen) }
+	gate, due := c.base.App.Gate, c.watcher.due
+	wait := func(ctx context.Context) (store.Revision, error) {
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Until(due)):
+		}
+		return gate.Wait(ctx, seen)
+	}
 	return screen.Do(c.base, wait, func(now store.Revision, err error) tea.Cmd {
 		if err != nil {
 			c.env.Fail(err)
 			return after(retryAfter, func() tea.Cmd { return c.watch(store.Revision{}) })
 		}
+		c.watcher.due = time.Now().Truncate(beat).Add(beat)
 		// Waiting again only after the reload keeps a busy store from piling up reads.
 		return tea.Sequence(c.Sync(), c.watch(now))
 	})
@@ -60,21 +68,15 @@ func after(delay time.Duration, then screen.Then) tea.Cmd {
 
 type glance struct {
 	guard.Overview
-	origin store.Seal
-	news   news
+	news news
 }
 
 // Sync implements screen.Host.
 func (c *console) Sync() tea.Cmd {
 	a, seen := c.base.App, c.arrivals.seen
-	return screen.Load(c.base, &c.watcher.loads, func(context.Context) (now glance, err error) {
-		for record, err := range a.Gate.Trail(openingRecords + 1) {
-			if err != nil {
-				return now, err
-			}
-			now.origin = cmp.Or(record.Text, now.origin)
-		}
-		if now.news, err = readNews(a.Gate, seen); err != nil {
+	return screen.Load(c.base, &c.watcher.loads, func(ctx context.Context) (now glance, err error) {
+		read := func(context.Context) (news, error) { return readNews(a.Gate, seen) }
+		if now.news, err = app.Share(ctx, a, fmt.Sprint("news ", seen), read); err != nil {
 			return now, err
 		}
 		now.Overview, err = a.Gate.Overview(a.Reviewer)
@@ -83,10 +85,10 @@ func (c *console) Sync() tea.Cmd {
 }
 
 func (c *console) synced(now glance) tea.Cmd {
-	if c.watcher.loaded && now.origin != c.watcher.origin {
+	if c.watcher.loaded && now.Epoch != c.env.Overview.Epoch {
 		c.startAfresh()
-		c.Say(view.Good, "The store was rebuilt, so the console has started afresh.")
+		c.Say(view.Good, "The store was rebuilt or restored, so the console has started afresh.")
 	}
-	c.watcher.loaded, c.watcher.origin, c.env.Overview = true, now.origin, now.Overview
+	c.watcher.loaded, c.env.Overview = true, now.Overview
 	return tea.Batch(c.refreshTabs(), c.verifyNew(), c.announce(now.news))
 }

@@ -32,6 +32,8 @@ func StatusTone(status store.Status) Tone {
 // Status says where an action stands in a word or two.
 func Status(a store.Action) string {
 	switch {
+	case a.Suspended:
+		return "needs reopening"
 	case a.Payout.State == store.PayoutVoided:
 		return "voided"
 	case a.Status == store.Applied && a.Payout.State == store.PayoutFailed:

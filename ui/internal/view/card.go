@@ -33,6 +33,9 @@ func CardOf(c guard.Card, now time.Time) Card {
 	r.progress(c)
 	r.who(c)
 	r.invoice(c, now)
+	if !c.DataAsOf.IsZero() {
+		r.add("Data", Faint, "imported from a file saved %s ago", Span(now.Sub(c.DataAsOf)))
+	}
 	r.said(c.Session)
 	r.remarks(c)
 	r.proposer(c.Session, c.Agent)
@@ -161,7 +164,9 @@ func (r *rows) invoice(c guard.Card, now time.Time) {
 		return
 	}
 	part := "an amount, not lines"
-	if len(c.Lines) > 0 {
+	if bill.Unpriced {
+		part = "an amount, since its lines have no prices"
+	} else if len(c.Lines) > 0 {
 		part = fmt.Sprintf("%d of %s", len(c.Lines), Count(len(bill.Lines), "line"))
 	}
 	if len(c.Lines) > 0 && len(c.Lines) < len(bill.Lines) {

@@ -23,7 +23,7 @@ func Event(e guard.Entry) (string, Tone) {
 	}
 	tones := map[store.Event]Tone{
 		store.EventApproved: Good, store.EventSettled: Good, store.EventAnswered: Good, store.EventHandoffAnswered: Good,
-		store.EventVoted: Held, store.EventEscalated: Held, store.EventRechecked: Held, store.EventReopened: Held,
+		store.EventSuspended: Held, store.EventRestored: Held, store.EventVoted: Held, store.EventEscalated: Held, store.EventRechecked: Held, store.EventReopened: Held,
 		store.EventHandedOff: Held, store.EventPayoutUnknown: Held, store.EventAsked: Held,
 		store.EventRejected: Blocked, store.EventVoided: Blocked, store.EventPayoutFailed: Blocked,
 		store.EventTurnAborted: Blocked, store.EventReplyWithheld: Blocked,
@@ -70,6 +70,14 @@ func subject(e guard.Entry) string {
 		return join([]string{string(e.Dispute.ID), string(e.Dispute.Invoice)}, " on invoice ")
 	case e.Grant != nil:
 		return fmt.Sprintf("%s %s", e.Grant.Kind, e.Grant.ID)
+	case e.Token != nil:
+		return join([]string{"token " + string(e.Token.ID), string(e.Token.Agent)}, " for the agent ")
+	case e.Restore != nil && e.Restore.Skipped > 0:
+		return "a backup, giving up " + Count(e.Restore.Lost, "known record")
+	case e.Restore != nil:
+		return "a backup"
+	case e.Type == store.EventErased:
+		return "the personal text of customer " + string(e.Customer)
 	case e.Handoff != nil:
 		return fmt.Sprintf("%s, %s urgency", e.Handoff.ID, e.Handoff.Urgency)
 	}
@@ -113,6 +121,8 @@ func Record(e guard.Entry) []Row {
 	case e.Session != nil:
 		r.said(*e.Session)
 		r.proposer(*e.Session, e.Origin.Agent)
+	case e.Text != "" && e.Note == "" && e.Erased:
+		r.add("Text", Faint, "erased")
 	case e.Text != "" && e.Note == "":
 		r.add("Text", Blocked, "missing or changed")
 	case e.Type == store.EventReplyWithheld:

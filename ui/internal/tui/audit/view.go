@@ -57,12 +57,14 @@ func (s *Screen) View(size look.Size) look.Block {
 
 func (s *Screen) verdict() string {
 	switch styles, trail := s.env.Styles, s.env.Trail; {
-	case trail.Checking:
+	case trail.Checking || trail.Records == 0 && trail.Fault == "" && trail.Err == nil:
 		return styles.Faint.Render("verifying…")
 	case trail.Fault != "":
 		return styles.Blocked.Bold(true).Render("✗ broken")
 	case trail.Err != nil:
 		return styles.Held.Render("not verified")
+	case !trail.Replayed:
+		return styles.Good.Render("✓ signed; v checks the books")
 	default:
 		return styles.Good.Render("✓ " + view.Count(trail.Records, "record") + " verified")
 	}

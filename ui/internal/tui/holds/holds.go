@@ -3,18 +3,23 @@ package holds
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
 	"countersign/store"
+	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/tui/widget"
 )
 
 // pageSize takes in a busy day's queue at once.
 const pageSize = 500
+
+// countedHolds is the longest queue that is read through at each change, to count what needs a lead.
+const countedHolds = 1000
 
 // Screen is a list with the selected row's card.
 type Screen struct {
@@ -110,14 +115,21 @@ func (s *Screen) load(first func()) tea.Cmd {
 	if selected, ok := s.list.Selected(); keep == "" && ok && s.shelf == everything {
 		keep = selected.key()
 	}
-	return screen.Load(s.env, &s.listLoads, func(ctx context.Context) (screen.Page[item], error) {
+	key := fmt.Sprintf("holds %d %s %d %q %q", s.shelf, order.name, limit, keep, s.filter.Value())
+	if s.shelf == needsMe {
+		key += string(a.Reviewer)
+	}
+	read := func(ctx context.Context) (screen.Page[item], error) {
 		found, now := keep == "", a.Gate.Now()
-		page, err := screen.Take(only(shelf.list(a), func(i item) bool { return wanted.matches(i, now) }), func(items []item) bool {
+		page, err := screen.Take(only(shelf.list(a), func(i item) bool { return ctx.Err() != nil || wanted.matches(i, now) }), func(items []item) bool {
 			found = found || len(items) > 0 && items[len(items)-1].key() == keep
 			return !whole && found && len(items) >= limit || ctx.Err() != nil
 		})
 		order.sort(page.Items)
 		return page, err
+	}
+	return screen.Load(s.env, &s.listLoads, func(ctx context.Context) (screen.Page[item], error) {
+		return app.Share(ctx, a, key, read)
 	}, func(page screen.Page[item]) tea.Cmd {
 		first()
 		return s.show(page)
@@ -125,7 +137,8 @@ func (s *Screen) load(first func()) tea.Cmd {
 }
 
 func (s *Screen) countNeeds() tea.Cmd {
-	if s.env.Overview.Role != store.RoleLead {
+	if s.env.Overview.Role != store.RoleLead || s.env.Overview.Holds > countedHolds {
+		s.needs = 0
 		return nil
 	}
 	a := s.env.App

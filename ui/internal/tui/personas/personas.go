@@ -48,17 +48,18 @@ func New(env *screen.Env) *Screen {
 // Refresh implements screen.Screen.
 func (s *Screen) Refresh() tea.Cmd {
 	gate, query, limit := s.env.App.Gate, s.filter.Value(), s.limit
-	matching := func(yield func(store.Persona, error) bool) {
-		for p, err := range gate.Customers() {
-			text := fmt.Sprintln(p.ID, p.Details.Name, p.Details.Country, p.Details.Email)
-			if (err != nil || widget.Matches(text, query)) && !yield(p, err) {
-				return
+	read := func(ctx context.Context) (screen.Page[store.Persona], error) {
+		matching := func(yield func(store.Persona, error) bool) {
+			for p, err := range gate.Customers() {
+				text := fmt.Sprintln(p.ID, p.Details.Name, p.Details.Country, p.Details.Email)
+				if ctx.Err() != nil || (err != nil || widget.Matches(text, query)) && !yield(p, err) {
+					return
+				}
 			}
 		}
-	}
-	return screen.Load(s.env, &s.listLoads, func(context.Context) (screen.Page[store.Persona], error) {
 		return screen.Take(matching, func(found []store.Persona) bool { return len(found) == limit })
-	}, func(page screen.Page[store.Persona]) tea.Cmd {
+	}
+	return screen.Load(s.env, &s.listLoads, read, func(page screen.Page[store.Persona]) tea.Cmd {
 		if s.listed != nil && *s.listed != query && query != "" {
 			s.list.Set(nil) // so that the first match is selected
 		}
@@ -133,7 +134,7 @@ func (s *Screen) askToRebuild() tea.Cmd {
 	a := s.env.App
 	s.env.Open(&dialog.Confirm{Env: s.env, Title: "Rebuild the DEMO store?", Verb: "rebuild", Rows: []view.Row{
 		{Label: "Lost", Tone: view.Held, Text: "every chat, decision and change made in it, for every console that has it open"},
-		{Label: "Store", Text: a.Data},
+		{Label: "Store", Text: store.Where(a.Data)},
 	}, Yes: func() tea.Cmd {
 		s.env.Say(view.Faint, "Rebuilding the store…")
 		return screen.Try(s.env, a.ResetDemo, func(err error) tea.Cmd {

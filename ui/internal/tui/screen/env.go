@@ -62,6 +62,8 @@ type Trail struct {
 	guard.Verdict
 	// Checking is set while the whole trail is being verified.
 	Checking bool
+	// Replayed says that the books have been checked too, and not only the records and the signature.
+	Replayed bool
 	// Err is a failure to look.
 	Err error
 }

@@ -35,25 +35,46 @@ func Try(env *Env, work func() error, then func(error) tea.Cmd) tea.Cmd {
 		func(_ struct{}, err error) tea.Cmd { return then(err) })
 }
 
-// Latest orders the loads of one thing, so that a slow answer never replaces a newer one.
-type Latest struct{ started, shown int }
+// Latest runs the loads of one thing, one at a time, so that a slow one neither piles up nor replaces a newer answer.
+type Latest struct {
+	// cancel is set while one runs, and next is the last one that was asked for meanwhile.
+	cancel context.CancelFunc
+	next   func() tea.Cmd
+	// drops counts the calls of Drop.
+	drops int
+}
 
 // Drop discards the loads that are under way, when what they are for is no longer wanted.
-func (l *Latest) Drop() { l.shown = l.started }
+func (l *Latest) Drop() {
+	if l.cancel != nil {
+		l.cancel()
+	}
+	*l = Latest{drops: l.drops + 1}
+}
 
-// Load is Do for reading. It shows an error instead of calling then, and drops a result that has been overtaken.
+// Load is Do for reading. It shows an error instead of calling then.
 func Load[T any](env *Env, latest *Latest, read func(context.Context) (T, error), then func(T) tea.Cmd) tea.Cmd {
-	latest.started++
-	n := latest.started
-	return Do(env, read, func(result T, err error) tea.Cmd {
-		if n <= latest.shown {
+	if latest.cancel != nil {
+		latest.next = func() tea.Cmd { return Load(env, latest, read, then) }
+		return nil
+	}
+	ctx, cancel := context.WithCancel(env.Context)
+	latest.cancel = cancel
+	drops := latest.drops
+	return Do(env, func(context.Context) (T, error) { return read(ctx) }, func(result T, err error) tea.Cmd {
+		if cancel(); drops != latest.drops {
 			return nil
 		}
-		if latest.shown = n; err != nil {
+		var next tea.Cmd
+		waiting := latest.next
+		if latest.cancel, latest.next = nil, nil; waiting != nil {
+			next = waiting()
+		}
+		if err != nil {
 			env.Fail(err)
-			return nil
+			return next
 		}
-		return then(result)
+		return tea.Batch(next, then(result))
 	})
 }
 
