@@ -24,8 +24,8 @@ linters:
           files: ["**/agent/**"]
           deny: [{ pkg: countersign/ui }, { pkg: github.com/charmbracelet }]
         product:
-          files: ["!$test", "!**/ollamatest/**"]
-          deny: [{ pkg: testing$ }, { pkg: countersign/agent/ollamatest }, { pkg: pgregory.net/rapid }]
+          files: ["!$test", "!**/ollamatest/**", "!**/pgtest/**"]
+          deny: [{ pkg: testing$ }, { pkg: countersign/agent/ollamatest }, { pkg: countersign/store/pgtest }, { pkg: pgregory.net/rapid }]
     forbidigo:
       analyze-types: true
       forbid:

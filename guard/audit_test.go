@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -38,7 +39,19 @@ func withHistory(t *testing.T) *desk {
 	return d
 }
 
-func (d *desk) path(name string) string { return filepath.Join(d.config.Dir, name) }
+// path names a file of the store's. Asking for the database's skips the test on PostgreSQL.
+func (d *desk) path(name string) string {
+	if name == "console.db" {
+		d.needsFile()
+	}
+	return filepath.Join(d.config.KeyDir, name)
+}
+
+func (d *desk) needsFile() {
+	if store.IsURL(d.config.Dir) {
+		d.t.Skip("it is about the file")
+	}
+}
 
 func (d *desk) broken(v guard.Verification, record int64, parts ...string) {
 	d.t.Helper()
@@ -50,7 +63,10 @@ func (d *desk) broken(v guard.Verification, record int64, parts ...string) {
 // rewrite replaces text in a table's rows, as someone with the file and no key could.
 func (d *desk) rewrite(table, old, forged string) {
 	d.t.Helper()
-	d.tampered = true
+	if d.tampered = true; store.IsURL(d.config.Dir) {
+		d.sql(fmt.Sprintf(`UPDATE %s SET value = convert_to(replace(convert_from(value, 'UTF8'), '%s', '%s'), 'UTF8')`, table, old, forged))
+		return
+	}
 	db := must(bbolt.Open(d.path("console.db"), 0o600, nil))
 	d.ok(db.Update(func(tx *bbolt.Tx) error {
 		bucket, changed := tx.Bucket([]byte(table)), map[string][]byte{}
@@ -98,6 +114,7 @@ func TestAChangeToTheTrailIsFoundAndNamed(t *testing.T) {
 			approvedIn, "record 10 is missing",
 		},
 		"reordered": {func(d *desk) {
+			d.needsFile()
 			d.beside(func(tx *store.Tx) {
 				records := store.Trail.List(tx, 0)
 				store.Trail.Put(tx, store.Num(approvedIn), records[heldIn-1])
@@ -109,9 +126,10 @@ func TestAChangeToTheTrailIsFoundAndNamed(t *testing.T) {
 			lastRecord, "record 13 is missing",
 		},
 		"appended to": {func(d *desk) {
+			d.needsFile()
 			d.beside(func(tx *store.Tx) { store.Trail.Put(tx, store.Num(lastRecord+1), []byte(`{"n":14}`)); rebuildTree(tx) })
 		}, lastRecord + 1, "not covered"},
-		"rebuilt":   {func(d *desk) { d.rewrite("trail", `"900.00"`, `"999.00"`); d.beside(rebuildTree) }, 0, "rebuilt without the key"},
+		"rebuilt":   {func(d *desk) { d.needsFile(); d.rewrite("trail", `"900.00"`, `"999.00"`); d.beside(rebuildTree) }, 0, "rebuilt without the key"},
 		"shortened": {func(d *desk) { d.rewrite("checkpoint", "\n13\n", "\n12\n") }, 0, "not signed"},
 		"signed by another key": {func(d *desk) {
 			other := must(newDesk(t).Checkpoint())
@@ -153,6 +171,9 @@ func TestAChangeBesideTheTrailIsFoundAndNamed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := withHistory(t)
+			if name == "garbage" {
+				d.needsFile() // PostgreSQL refuses it
+			}
 			d.rewrite(c.table, c.old, c.new)
 			d.restart()
 			d.broken(guard.Verification{}, c.record, c.fault)
@@ -197,7 +218,7 @@ func TestAGoodCopyPutBackTakesWritesOnceItHasVerifiedInFull(t *testing.T) {
 func TestTheWrongKeyOrCheckpointDoesNotHaltASoundStore(t *testing.T) {
 	d, other := withHistory(t), newDesk(t)
 	d.broken(guard.Verification{Against: must(other.Checkpoint())}, 0, "not a checkpoint signed")
-	mixed := must(guard.Open(guard.Config{Dir: d.config.Dir, KeyDir: other.config.Dir}))
+	mixed := must(guard.Open(guard.Config{Dir: d.config.Dir, KeyDir: other.config.KeyDir}))
 	says(t, must(mixed.Verify(t.Context(), guard.Verification{})).Fault, "not signed")
 	d.admit(credit(ada, "1"), store.Applied)
 }
@@ -227,6 +248,7 @@ func TestAnOlderCopyFailsAgainstAKeptCheckpointAndAnHonestAppendPasses(t *testin
 	}
 	d.broken(guard.Verification{Against: []byte{}}, 0, "not a checkpoint")
 
+	d.tampered = true
 	d.ok(os.WriteFile(d.path("console.db"), older, 0o600))
 	d.broken(guard.Verification{}, lastRecord+1, "an older copy")
 	refused(t, errOf(d.propose(credit(bob, "2"))), "nothing was recorded")

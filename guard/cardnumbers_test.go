@@ -32,8 +32,8 @@ func noCard(t tester, where string, value any) {
 // holdsNoCard looks at every byte on disk, freed pages included, and at the export.
 func (d *desk) holdsNoCard() {
 	d.t.Helper()
-	for _, file := range must(os.ReadDir(d.config.Dir)) {
-		noCard(d.t, file.Name(), string(must(os.ReadFile(filepath.Join(d.config.Dir, file.Name())))))
+	for _, file := range must(os.ReadDir(d.config.KeyDir)) {
+		noCard(d.t, file.Name(), string(must(os.ReadFile(filepath.Join(d.config.KeyDir, file.Name())))))
 	}
 	var export bytes.Buffer
 	d.ok(d.Export(&export))

@@ -77,7 +77,7 @@ func TestABlockThatArisesUnderAHoldStopsItsApproval(t *testing.T) {
 		"pays in EUR": func(d *desk) {
 			invoice := bill("big", ada, day, 90000)
 			invoice.Currency = "EUR"
-			must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{invoice}}))
+			must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{invoice}}, guard.Importing{}))
 		},
 	} {
 		t.Run(rule, func(t *testing.T) {

@@ -29,6 +29,7 @@ type tester interface {
 	Helper()
 	Errorf(format string, args ...any)
 	Fatalf(format string, args ...any)
+	Skip(args ...any)
 }
 
 // desk is a gate on the small shop, with staff and a clock that only a test moves.
@@ -44,7 +45,7 @@ type desk struct {
 // newDesk makes a store, which must still verify when the test ends.
 func newDesk(t testing.TB) *desk {
 	t.Helper()
-	d := deskIn(t, t.TempDir())
+	d := deskIn(t, place(t))
 	t.Cleanup(func() {
 		if !d.tampered {
 			d.verifies()
@@ -53,10 +54,10 @@ func newDesk(t testing.TB) *desk {
 	return d
 }
 
-func deskIn(t tester, dir string) *desk {
+func deskIn(t tester, config guard.Config) *desk {
 	t.Helper()
-	d := &desk{t: t}
-	d.config = guard.Config{Dir: dir, Clock: func() time.Time { return opening.Add(time.Duration(d.elapsed.Load())) }}
+	d := &desk{t: t, config: config}
+	d.config.Clock = func() time.Time { return opening.Add(time.Duration(d.elapsed.Load())) }
 	var err error
 	d.Gate, err = guard.Create(d.config, guard.Setup{Lead: lead, Fill: func(g *guard.Gate) error {
 		for _, person := range []store.Reviewer{

@@ -14,7 +14,13 @@ import (
 func (d *desk) beside(write func(*store.Tx)) {
 	d.t.Helper()
 	d.tampered = true
-	d.ok(must(store.Open(d.config.Dir)).Update(func(tx *store.Tx) error { write(tx); return nil }))
+	place := d.config.Dir
+	if store.IsURL(place) {
+		place += "?session_replication_role=replica" // no triggers
+	}
+	s := must(store.Open(place))
+	defer s.Close()
+	d.ok(s.Update(func(tx *store.Tx) error { write(tx); return nil }))
 }
 
 // misfile replaces a shop row. Such rows are staged, so it also moves the count of batches on.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -15,24 +16,22 @@ import (
 	"countersign/store"
 )
 
-const childDir = "GUARD_TEST_STORE"
+const childDir, childKeys = "GUARD_TEST_STORE", "GUARD_TEST_KEYS"
 
-// TestMain lets the test binary stand in for another console on the same store.
+// TestMain lets the test binary stand in for another console on the same store. Its job is a reviewer who approves
+// H-1, or the key from which to pay until it is killed.
 func TestMain(m *testing.M) {
 	dir := os.Getenv(childDir)
 	if dir == "" {
 		os.Exit(m.Run())
 	}
-	d := &desk{Gate: must(guard.Open(guard.Config{Dir: dir, Clock: func() time.Time { return opening }}))}
+	d := &desk{Gate: must(guard.Open(guard.Config{Dir: dir, KeyDir: os.Getenv(childKeys), Clock: func() time.Time { return opening }}))}
 	fmt.Println("ready")
-	switch job := string(must(io.ReadAll(os.Stdin))); job {
-	case "credit":
-		for n := 0; ; n++ {
-			fmt.Println(must(d.propose(keyedCredit(n))).ID)
-		}
-	default:
-		fmt.Println(errOf(d.decide(store.Name(job), guard.Approve, store.Action{ID: "H-1"})))
+	job := string(must(io.ReadAll(os.Stdin)))
+	for key, err := strconv.Atoi(job); err == nil; key++ {
+		fmt.Println(key, d.pay(key))
 	}
+	fmt.Println(errOf(d.decide(store.Name(job), guard.Approve, store.Action{ID: "H-1"})))
 }
 
 func keyedCredit(n int) guard.Proposal {
@@ -48,7 +47,7 @@ type child struct {
 
 func spawn(t *testing.T, d *desk) child {
 	c := child{Cmd: exec.CommandContext(t.Context(), must(os.Executable()))}
-	c.Env, c.Stderr = append(os.Environ(), childDir+"="+d.config.Dir), os.Stderr
+	c.Env, c.Stderr = append(os.Environ(), childDir+"="+d.config.Dir, childKeys+"="+d.config.KeyDir), os.Stderr
 	c.job, c.out = must(c.StdinPipe()), bufio.NewReader(must(c.StdoutPipe()))
 	d.ok(c.Start())
 	equal(t, "the child", c.line(), "ready")
@@ -77,26 +76,6 @@ func TestFiftyProcessesApproveTogetherAndOnePays(t *testing.T) {
 	equal(t, "winners", outcomes["<nil>"], 1)
 	equal(t, "those told who won", outcomes["H-1 was already approved by "+string(d.card(a).DecidedBy)], 49)
 	equal(t, "ledger rows", len(all(d.Ledger(""))), 1)
-}
-
-func TestRetryingAfterAKillPaysEachKeyOnce(t *testing.T) {
-	d := newDesk(t)
-	for round := 1; round <= 4; round++ {
-		c := spawn(t, d)
-		must(io.WriteString(c.job, "credit"))
-		d.ok(c.job.Close())
-		for n := range 5 * round {
-			equal(t, "the action", c.line(), fmt.Sprint("H-", n+1))
-		}
-		d.ok(c.Process.Kill())
-		refused(t, c.Wait())
-		d.verifies()
-	}
-	n := len(all(d.Actions())) + 2
-	for i := range n {
-		equal(t, "the action", must(d.propose(keyedCredit(i))).ID, store.ActionID(fmt.Sprint("H-", i+1)))
-	}
-	equal(t, "paid", d.paid(), store.Cents(min(n, 1000)))
 }
 
 func TestRacingProposalsNeverOverspendABudgetOrAnInvoice(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -39,10 +38,10 @@ func TestThePromisesHoldThroughAnyHistory(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	parent := t.TempDir()
+	parent := t
 	rapid.Check(t, func(t *rapid.T) {
 		o := &oracle{
-			desk: deskIn(t, must(os.MkdirTemp(parent, ""))), autoCredit: 500, budget: 200000,
+			desk: deskIn(t, place(parent)), autoCredit: 500, budget: 200000,
 			invoices: map[store.InvoiceID]store.Invoice{}, latest: map[store.ActionID]store.Action{},
 			voters: map[store.ActionID]map[store.Name]store.Cents{}, keys: map[string]store.ActionID{},
 		}

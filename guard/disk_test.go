@@ -1,0 +1,47 @@
+//go:build linux
+
+package guard_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"countersign/guard"
+)
+
+func TestAFullDiskRecordsNothingAndLosesNothing(t *testing.T) {
+	d := withHistory(t)
+	var room syscall.Rlimit
+	d.ok(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &room))
+	full := syscall.Rlimit{Cur: uint64(must(os.Stat(d.path("console.db"))).Size()), Max: room.Max}
+	long := with(credit(ada, "6"), func(p *guard.Proposal) { p.Reasoning = strings.Repeat("because ", 2000) })
+	var err error
+	var admitted int64
+	d.ok(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &full))
+	for ; err == nil && admitted < 1000; admitted++ {
+		_, err = d.propose(long)
+	}
+	d.ok(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &room))
+	refused(t, err, "nothing was recorded", "disk has room")
+	equal(t, "records", d.records(), lastRecord+admitted-1)
+	d.hold(long)
+}
+
+func TestAReadOnlyFolderCanBeReadAndSaysWhyItCannotBeWritten(t *testing.T) {
+	d := withHistory(t)
+	d.ok(filepath.Walk(filepath.Dir(filepath.Dir(d.path("console.db"))), func(path string, _ fs.FileInfo, _ error) error {
+		t.Cleanup(func() { _ = os.Chmod(path, 0o700) })
+		return os.Chmod(path, 0o555)
+	}))
+	if os.Geteuid() == 0 { // root may write anywhere
+		d.ok(syscall.Seteuid(65534))
+		defer func() { d.ok(syscall.Seteuid(0)) }()
+	}
+	d.restart()
+	d.verifies()
+	refused(t, errOf(d.propose(credit(ada, "1"))), "yours to write")
+}
