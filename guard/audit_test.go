@@ -194,7 +194,7 @@ func TestARowAddedOrRemovedBesideTheTrailIsFound(t *testing.T) {
 	d.beside(func(tx *store.Tx) { store.Sides.Of(bob).Delete(tx, d.evidenceOf(tx, "H-2")) })
 	d.broken(guard.Verification{}, heldIn, "no record says that it was erased")
 	d = withHistory(t)
-	d.beside(func(tx *store.Tx) { store.Ledger.Put(tx, "1", store.LedgerEntry{Amount: 1}) })
+	d.beside(func(tx *store.Tx) { store.Ledger.Put(tx, "1", store.LedgerEntry{Amount: 1, Currency: store.USD}) })
 	d.broken(guard.Verification{}, 0, "ledger row 1 has no record")
 }
 

@@ -165,7 +165,7 @@ func TestNoCardNumberInAnImportIsStored(t *testing.T) {
 			invoice(c, store.Line{ID: "a"}), invoice("502", store.Line{ID: c}), {ID: "503", Customer: c}, {ID: "504", Customer: "5", Currency: c},
 		},
 		PastRefunds: []store.PastRefund{
-			{ID: c, Customer: "5", Invoice: "501"}, {ID: "r1", Customer: "5", Invoice: c},
+			{ID: c, Customer: "5", Invoice: "501"}, {ID: "r1", Customer: "1", Invoice: c},
 			{ID: "r2", Customer: "5", Invoice: "501", Lines: []store.LineID{c}}, {ID: "r3", Customer: "5", Invoice: "501", Currency: c},
 		},
 		Tracks: []store.Track{{ID: "t2", Title: c, Artist: c, Genre: c}, {ID: c}, {ID: "t3", Currency: c}},

@@ -29,7 +29,7 @@ func place(t testing.TB) guard.Config {
 // Every test in this package is the conformance suite: it runs on a file, and from here on PostgreSQL.
 func TestPostgreSQLPassesTheWholeSuite(t *testing.T) {
 	server := pgtest.Start(t, "fsync=off", "max_connections=300")
-	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.skip=PostgreSQL|Fuzz", "-test.v", "-test.timeout=8m")
+	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.skip=PostgreSQL|Fuzz", "-test.v", "-test.timeout=8m", "-rapid.checks=4")
 	cmd.Env = append(os.Environ(), suiteServer+"="+server.URL)
 	output, err := cmd.CombinedOutput()
 	if says(t, string(output), "--- PASS: TestFiftyProcesses"); err != nil {

@@ -83,8 +83,15 @@ func (c *console) imported(got app.Imported, dryRun bool) {
 		format = "Read %s; the store in %s had them all already."
 	}
 	c.say(format, contents(got), got.Place)
-	if got.Unpaid > 0 || got.Skipped != nil {
-		c.say("Skipped %s and %s.", view.Count(got.Unpaid, "unpaid order"), view.Count(len(got.Skipped), "unusable row"))
+	var skipped []string
+	if got.Unpaid > 0 {
+		skipped = append(skipped, view.Count(got.Unpaid, "unpaid order"))
+	}
+	if got.Skipped != nil {
+		skipped = append(skipped, view.Count(len(got.Skipped), "unusable row"))
+	}
+	if skipped != nil {
+		c.say("Skipped %s.", strings.Join(skipped, " and "))
 	}
 	if got.Flagged != nil {
 		c.say("%s %s whose invoice changed: %s.", flagged, view.Count(len(got.Flagged), "hold"), strings.Trim(fmt.Sprint(got.Flagged), "[]"))
