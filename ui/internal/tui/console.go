@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/agent"
-	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/screen"
@@ -83,7 +82,7 @@ func (c *console) stop() (outcomes []view.Row) {
 
 // Init implements tea.Model.
 func (c *console) Init() tea.Cmd {
-	return tea.Batch(c.watch(store.Revision{}), c.sweepLater(), c.findModel())
+	return tea.Batch(c.watch(sighting{}), c.sweepLater(), c.findModel())
 }
 
 func (c *console) findModel() tea.Cmd {

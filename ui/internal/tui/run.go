@@ -46,7 +46,7 @@ func RunOn(ctx context.Context, a *app.App, t Terminal) error {
 	renderer.SetColorProfile(t.Colours)
 	root := newConsole(ctx, a, look.NewStyles(renderer))
 	root.startAt(screen.Holds)
-	program := newProgram(ctx, root, tea.WithInput(t.In), tea.WithOutput(t.Out))
+	program := newProgram(ctx, &paced{Model: root}, tea.WithInput(t.In), tea.WithOutput(t.Out))
 	go func() {
 		for size := range t.Sizes {
 			program.Send(tea.WindowSizeMsg{Width: size.Width, Height: size.Height})

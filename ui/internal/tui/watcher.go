@@ -17,36 +17,53 @@ import (
 const (
 	sweepEvery = 30 * time.Second
 	retryAfter = time.Second
-	// beat is the least time between two reloads. Every console waits for the same one, so that they can share their reads.
-	beat = 100 * time.Millisecond
+	// calm is the least time between two reloads of a busy store, unless a hold arrives.
+	calm = 600 * time.Millisecond
+	// beat is how often it looks for one meanwhile. Every console keeps to the same times, so that they share their reads.
+	beat = 40 * time.Millisecond
 )
 
 // watcher follows the store, whichever process changes it.
 type watcher struct {
 	loads  screen.Latest
 	loaded bool
+}
+
+// sighting is the store as it was just before a reload.
+type sighting struct {
+	revision store.Revision
+	newest   store.ActionID
 	// due is when the next reload may start.
 	due time.Time
 }
 
-// watch waits for the store to change, for as long as the console runs.
-func (c *console) watch(seen store.Revision) tea.Cmd {
-	gate, due := c.base.App.Gate, c.watcher.due
-	wait := func(ctx context.Context) (store.Revision, error) {
+// next waits for a change that is worth a reload.
+func (seen sighting) next(ctx context.Context, gate *guard.Gate) (now sighting, err error) {
+	if now.revision, err = gate.Wait(ctx, seen.revision); err != nil {
+		return now, err
+	}
+	for {
+		if now.newest, err = gate.NewestHold(); err != nil || now.newest != seen.newest || !time.Now().Before(seen.due) {
+			now.due = time.Now().Truncate(calm).Add(calm)
+			return now, err
+		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(time.Until(due)):
+			return now, ctx.Err()
+		case <-time.After(time.Until(time.Now().Truncate(beat).Add(beat))):
 		}
-		return gate.Wait(ctx, seen)
 	}
-	return screen.Do(c.base, wait, func(now store.Revision, err error) tea.Cmd {
+}
+
+// watch waits for the store to change, for as long as the console runs.
+func (c *console) watch(seen sighting) tea.Cmd {
+	gate := c.base.App.Gate
+	return screen.Do(c.base, func(ctx context.Context) (sighting, error) { return seen.next(ctx, gate) }, func(now sighting, err error) tea.Cmd {
 		if err != nil {
 			c.env.Fail(err)
-			return after(retryAfter, func() tea.Cmd { return c.watch(store.Revision{}) })
+			return after(retryAfter, func() tea.Cmd { return c.watch(sighting{}) })
 		}
-		c.watcher.due = time.Now().Truncate(beat).Add(beat)
-		// Waiting again only after the reload keeps a busy store from piling up reads.
-		return tea.Sequence(c.Sync(), c.watch(now))
+		return tea.Batch(c.Sync(), c.watch(now))
 	})
 }
 
@@ -68,18 +85,18 @@ func after(delay time.Duration, then screen.Then) tea.Cmd {
 
 type glance struct {
 	guard.Overview
-	news news
+	arrived []store.Action
 }
 
 // Sync implements screen.Host.
 func (c *console) Sync() tea.Cmd {
 	a, seen := c.base.App, c.arrivals.seen
 	return screen.Load(c.base, &c.watcher.loads, func(ctx context.Context) (now glance, err error) {
-		read := func(context.Context) (news, error) { return readNews(a.Gate, seen) }
-		if now.news, err = app.Share(ctx, a, fmt.Sprint("news ", seen), read); err != nil {
-			return now, err
+		if now.Overview, err = a.Gate.Overview(a.Reviewer); err == nil && seen > 0 && seen < now.Records {
+			now.arrived, err = app.Share(ctx, a, fmt.Sprint("arrivals ", seen), func(context.Context) ([]store.Action, error) {
+				return a.Gate.Arrivals(seen)
+			})
 		}
-		now.Overview, err = a.Gate.Overview(a.Reviewer)
 		return now, err
 	}, c.synced)
 }
@@ -90,5 +107,5 @@ func (c *console) synced(now glance) tea.Cmd {
 		c.Say(view.Good, "The store was rebuilt or restored, so the console has started afresh.")
 	}
 	c.watcher.loaded, c.env.Overview = true, now.Overview
-	return tea.Batch(c.refreshTabs(), c.verifyNew(), c.announce(now.news))
+	return tea.Batch(c.refreshTabs(), c.verifyNew(), c.announce(now))
 }
