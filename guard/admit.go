@@ -77,8 +77,9 @@ type admission struct {
 
 var errUnjudged = errors.New("a rule has a question for a model")
 
-func (g *Gate) admitTogether(admissions []*admission) error {
+func (g *Gate) admitTogether(take func() []*admission) error {
 	return g.write(func(t *txn) error {
+		admissions := take()
 		var all []*request
 		for _, a := range admissions {
 			all = append(all, a.requests...)

@@ -24,8 +24,9 @@ type round[T any] struct {
 	err   error
 }
 
-// do returns once run has been given the item, among others.
-func (g *gather[T]) do(item T, run func([]T) error) error {
+// do returns once run has taken the item, among others. Callers can join until it takes them, so it does that only once it
+// has the store.
+func (g *gather[T]) do(item T, run func(take func() []T) error) error {
 	g.mu.Lock()
 	leads := g.open == nil || len(g.open.items) == gatherMost
 	if leads {
@@ -41,20 +42,24 @@ func (g *gather[T]) do(item T, run func([]T) error) error {
 	defer close(r.done)
 	g.turn.Lock()
 	defer g.turn.Unlock()
-	g.mu.Lock()
-	if g.open == r {
-		g.open = nil
+	take := func() []T {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if g.open == r {
+			g.open = nil
+		}
+		return r.items
 	}
-	g.mu.Unlock()
-	r.err = run(r.items)
+	defer take() // run may fail first
+	r.err = run(take)
 	return r.err
 }
 
 // glance is a small read that shares its transaction. fn may be run more than once.
 func (g *Gate) glance(fn func(*store.Tx)) error {
-	return g.glances.do(fn, func(all []func(*store.Tx)) error {
+	return g.glances.do(fn, func(take func() []func(*store.Tx)) error {
 		each := func(tx *store.Tx) {
-			for _, fn := range all {
+			for _, fn := range take() {
 				fn(tx)
 			}
 		}

@@ -58,6 +58,7 @@ func (c *console) serveCmd() *cobra.Command {
 		if c.json {
 			handler = slog.NewJSONHandler(c.stderr, nil)
 		}
+		defer collectLess()()
 		return s.run(ctx, a, slog.New(handler))
 	})
 	return cmd
