@@ -1,7 +1,11 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
+BENCH ?= .
 LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+# ./... leaves out a folder whose name starts with a dot.
+PACKAGES := ./... $(addprefix ./,$(dir $(wildcard .ci/*/main.go)))
 
-.PHONY: build test lint cross exports bench screenshots
+.PHONY: build test lint dist exports bench screenshots
 
 build: ## The static binary, ./console
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X countersign/ui/internal/cli.stamped=$(VERSION)' -o console ./cmd/console
@@ -11,19 +15,19 @@ test: ## Every test, and a line for each one that was skipped
 
 lint: ## gofmt, go vet, golangci-lint and the list of exported names
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
-	go vet ./... ./.ci/test ./.ci/exports
-	go run $(LINT) run ./... ./.ci/test ./.ci/exports
+	go vet $(PACKAGES)
+	go run $(LINT) run $(PACKAGES)
 	go run ./.ci/exports | diff -u .ci/exports.txt -
 
-cross: ## Check that it builds for macOS and Windows
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/console
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/console
+dist: ## An archive for each platform, and their checksums, in dist/
+	go run ./.ci/dist $(VERSION) $(PLATFORMS)
 
 exports: ## Accept a change to the exported names. Each one is a promise, so only add.
 	go run ./.ci/exports > .ci/exports.txt
 
-bench: ## Every benchmark
-	go test -run '^$$' -bench . ./...
+bench: build ## Every benchmark, or those that match BENCH, on a store of 1,000,000 records that it makes and removes
+	dir=$$(mktemp -d) && trap 'rm -rf $$dir' EXIT && go run ./.ci/bigstore $$dir && \
+	CONSOLE_BENCH_STORE=$$dir go test -p 1 -timeout 1h -run '^$$' -bench '$(BENCH)' ./...
 
 screenshots: build ## The pictures in docs/img
 	bash docs/screenshots.sh
