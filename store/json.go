@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/segmentio/encoding/ascii"
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // JSON encodes a value on one line that is safe to print: the control and invisible characters that encoding/json
@@ -15,7 +18,7 @@ import (
 func JSON(value any) ([]byte, error) {
 	data, err := json.Marshal(value)
 	unsafe := func(r rune) bool { return r >= unicode.MaxASCII && unicode.In(r, unicode.Cc, unicode.Cf) }
-	if err != nil || !bytes.ContainsFunc(data, unsafe) {
+	if err != nil || ascii.ValidPrint(data) || !bytes.ContainsFunc(data, unsafe) {
 		return data, err
 	}
 	var out bytes.Buffer
@@ -47,8 +50,9 @@ func Decimal(number json.Number) string {
 	return exact.FloatString(places)
 }
 
-// unmarshal reads a row that this package wrote.
-func unmarshal(data []byte, into any) error { return json.Unmarshal(data, into) }
+// unmarshal reads a row that this package wrote, several times faster than encoding/json. Writing stays with that, since
+// its exact bytes are part of the format.
+func unmarshal(data []byte, into any) error { return fastjson.Unmarshal(data, into) }
 
 // ParseRecord reads a trail record's bytes.
 func ParseRecord(data []byte) (record Record, err error) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -32,6 +33,9 @@ func ParseCurrency(code string) (Currency, error) {
 
 // digits is the number of decimal places: 2 for USD, 0 for JPY.
 func (c Currency) digits() int {
+	if c == USD { // the lookup is slow, and this is most of them
+		return 2
+	}
 	unit, err := currency.ParseISO(string(c))
 	if err != nil {
 		return 2
@@ -39,6 +43,9 @@ func (c Currency) digits() int {
 	digits, _ := currency.Standard.Rounding(unit)
 	return digits
 }
+
+// Unit is one whole unit of it, such as a dollar.
+func (c Currency) Unit() Cents { return Cents(math.Pow10(c.digits())) }
 
 var symbols = map[Currency]string{USD: "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
 

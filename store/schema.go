@@ -1,5 +1,7 @@
 package store
 
+import "countersign/store/internal/kv"
+
 // The trail and the text that it vouches for.
 var (
 	Trail       = appendOnly[Number, []byte]("trail") // the exact bytes of each Record, from 1
@@ -12,15 +14,15 @@ var (
 var (
 	Settings     = book[string, Setup]("settings")
 	Counters     = grouped[Counter](book[string, int64]("counters"))
-	Actions      = book[ActionID, Action]("actions")
-	Queue        = book[string, ActionID]("queue")    // held actions, by due time
-	Expiries     = book[string, ActionID]("expiries") // held actions, by expiry
-	Parked       = book[ActionID, ActionID]("parked") // blocked for now, as by a closed shift
-	Outbox       = book[ActionID, ActionID]("outbox") // applied, and still owed by the shop's billing system
+	Actions      = book[ActionID, Action]("actions").sequential()
+	Queue        = book[string, ActionID]("queue").sequential()    // held actions, by due time
+	Expiries     = book[string, ActionID]("expiries").sequential() // held actions, by expiry
+	Parked       = book[ActionID, ActionID]("parked")              // blocked for now, as by a closed shift
+	Outbox       = book[ActionID, ActionID]("outbox")              // applied, and still owed by the shop's billing system
 	Keys         = book[KeyHash, KeyUse]("keys")
 	Requests     = grouped[CustomerID](book[ActionID, ActionID]("requests"))
-	Stories      = grouped[ActionID](book[Number, int64]("stories")) // each action's trail records
-	Ledger       = book[Number, LedgerEntry]("ledger")               // by the trail record that applied it
+	Stories      = grouped[ActionID](book[Number, int64]("stories").sequential()) // each action's trail records
+	Ledger       = book[Number, LedgerEntry]("ledger").sequential()               // by the trail record that applied it
 	Accounts     = book[CustomerID, Account]("accounts")
 	Balances     = grouped[CustomerID](book[InvoiceID, []Claim]("balances"))
 	Disputes     = book[DisputeID, Dispute]("disputes")
@@ -34,7 +36,7 @@ var (
 	Erasures = book[CustomerID, int64]("erasures")
 )
 
-// The shop, as imported. Each import's trail record has the digest of the rows that it wrote.
+// The shop, as imported, in key order. Each import's trail record has the digest of the rows that it wrote.
 var (
 	Customers   = shop[CustomerID, Customer]("customers")
 	Invoices    = grouped[CustomerID](shop[InvoiceID, Invoice]("invoices"))
@@ -73,13 +75,13 @@ func book[K ~string, T any](name string) Table[K, T] {
 }
 
 func shop[K ~string, T any](name string) Table[K, T] {
-	table := shelved[K, T](Shelf{Name: name, imported: true})
+	table := shelved[K, T](Shelf{Name: name, imported: true, growth: kv.AtEnd})
 	shopShelves = append(shopShelves, table.shelf)
 	return table
 }
 
 func appendOnly[K ~string, T any](name string) Table[K, T] {
-	return shelved[K, T](Shelf{Name: name, appendOnly: true})
+	return shelved[K, T](Shelf{Name: name, growth: kv.AppendOnly})
 }
 
 func grouped[G, K ~string, T any](table Table[K, T]) Groups[G, K, T] { return Groups[G, K, T]{table} }

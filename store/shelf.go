@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"iter"
 	"strings"
+
+	"countersign/store/internal/kv"
 )
 
 // Shelf is a table seen as bytes, for work that treats every table alike, such as verifying.
 type Shelf struct {
-	Name       string
-	imported   bool // each key ends in the import batch that wrote the row
-	appendOnly bool
+	Name     string
+	imported bool // each key ends in the import batch that wrote the row
+	growth   kv.Growth
 }
 
 // Rows yields the rows whose keys come after the given one. The bytes are valid until tx ends.
@@ -28,15 +30,17 @@ func (s Shelf) Get(tx *Tx, key []byte) []byte {
 }
 
 // Append stores a row's bytes in a draft, which must get them in key order.
-func (s Shelf) Append(tx *Tx, key, value []byte) { tx.Fail(tx.rows.Put(s.Name, key, value, true)) }
+func (s Shelf) Append(tx *Tx, key, value []byte) {
+	tx.Fail(tx.rows.Put(s.Name, key, value, kv.AppendOnly))
+}
 
 // Delete removes a row if there is one.
 func (s Shelf) Delete(tx *Tx, key []byte) {
 	if tx.recent != nil {
-		tx.recent[rowName{s.Name, string(key)}] = nil
+		tx.recent.rows[rowName{s.Name, string(key)}] = nil
 		return
 	}
-	tx.Fail(tx.rows.Put(s.Name, key, nil, false))
+	tx.Fail(tx.rows.Put(s.Name, key, nil, s.growth))
 }
 
 // Describe names a row for an error message.

@@ -2,9 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
+
+	"countersign/store/internal/kv"
 )
 
 // Table is an ordered set of rows of one type. Its methods that return a Table narrow a copy.
@@ -26,6 +29,12 @@ func newTable[K ~string, T any](name string) Table[K, T] {
 func shelved[K ~string, T any](shelf Shelf) Table[K, T] {
 	shelves = append(shelves, shelf)
 	return Table[K, T]{shelf: shelf}
+}
+
+// sequential is for a table whose new keys mostly come after its others.
+func (t Table[K, T]) sequential() Table[K, T] {
+	t.shelf.growth = kv.AtEnd
+	return t
 }
 
 // Shelf is the table as bytes.
@@ -60,14 +69,21 @@ func (t Table[K, T]) Get(tx *Tx, id K) (row T, ok bool) {
 		}
 		return row, false
 	}
-	if recent, written := tx.recent[rowName{t.shelf.Name, string(key)}]; written {
+	var value []byte
+	if tx.recent == nil {
+		value = tx.rows.Get(t.shelf.Name, key)
+	} else if recent, written := tx.recent.rows[rowName{t.shelf.Name, string(key)}]; written {
 		row, ok = recent.(T)
 		return row, ok
+	} else if leaving, written := tx.recent.leaving[rowName{t.shelf.Name, string(key)}]; written {
+		value, _ = encode(leaving) // for a copy that the caller may change
+	} else {
+		value = tx.rows.Get(t.shelf.Name, key)
 	}
-	if value := tx.rows.Get(t.shelf.Name, key); value != nil {
-		return t.decode(tx, key, value)
+	if value == nil {
+		return row, false
 	}
-	return row, false
+	return t.decode(tx, key, value)
 }
 
 // Put stores a row. A shop row is only staged: it shows once the next import batch is committed.
@@ -77,10 +93,11 @@ func (t Table[K, T]) Put(tx *Tx, id K, row T) {
 		key = appendPart(key, string(Num(committedBatch(tx)+1)))
 	}
 	if tx.recent != nil {
-		tx.recent[rowName{t.shelf.Name, string(key)}] = row
+		tx.recent.rows[rowName{t.shelf.Name, string(key)}] = row
 		return
 	}
-	tx.Fail(tx.rows.Put(t.shelf.Name, key, tx.encode(row), t.shelf.appendOnly))
+	value, err := encode(row)
+	tx.Fail(cmp.Or(err, tx.rows.Put(t.shelf.Name, key, value, t.shelf.growth)))
 }
 
 // Delete removes a row if there is one.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 
 	"countersign/store/internal/kv"
 )
@@ -15,7 +16,7 @@ type Tx struct {
 	rows kv.Tx
 	err  error
 	// recent is set only in a replay.
-	recent map[rowName]recentRow
+	recent *recent
 }
 
 // Fail makes the transaction fail with err, if err is not nil.
@@ -41,14 +42,17 @@ func (tx *Tx) Prefetch(depth int, reads func(*Tx)) {
 	}
 }
 
-func (tx *Tx) encode(row any) []byte {
-	value, raw := row.([]byte)
-	if !raw {
-		var err error
-		value, err = json.Marshal(row)
-		tx.Fail(err)
+// encode gives no bytes for no row.
+func encode(row any) ([]byte, error) {
+	switch row := row.(type) {
+	case nil:
+		return nil, nil
+	case []byte:
+		return row, nil
+	case int64:
+		return strconv.AppendInt(nil, row, 10), nil
 	}
-	return value
+	return json.Marshal(row)
 }
 
 // Scratch returns a transaction on empty tables in memory.
@@ -60,7 +64,7 @@ func (m memory) OnCommit(func()) {}
 
 func (m memory) Get(table string, key []byte) []byte { return m[table][string(key)] }
 
-func (m memory) Put(table string, key, value []byte, _ bool) error {
+func (m memory) Put(table string, key, value []byte, _ kv.Growth) error {
 	if m[table] == nil {
 		m[table] = map[string][]byte{}
 	}

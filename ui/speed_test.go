@@ -15,12 +15,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -211,42 +208,40 @@ func BenchmarkVerifyQuick(b *testing.B) {
 }
 
 func BenchmarkVerifyInFull(b *testing.B) {
-	gate, write := must(guard.Open(guard.Config{Dir: big(b)})), deciding(big(b), 99_999)
-	ctx, stop := context.WithCancel(b.Context())
-	var writer sync.WaitGroup
+	write, cmd, done := deciding(big(b), 99_999), binary(b, big(b), "audit", "verify"), make(chan error)
+	start := time.Now()
+	must(0, cmd.Start())
+	go func() { done <- cmd.Wait() }()
 	var waited time.Duration
-	var heap uint64
-	runtime.GC()
-	writer.Go(func() {
-		for ticks := time.Tick(50 * time.Millisecond); ctx.Err() == nil; <-ticks {
-			var memory runtime.MemStats
-			runtime.ReadMemStats(&memory)
-			waited, heap = max(waited, write()), max(heap, memory.HeapAlloc)
+	var peak float64
+	for ticks := time.Tick(100 * time.Millisecond); ; waited, peak = max(waited, write()), max(peak, megabytes(cmd)) {
+		select {
+		case <-ticks:
+		case err := <-done:
+			b.ReportMetric(must(0.0, err), "ns/op")
+			b.ReportMetric(time.Since(start).Seconds(), "s")
+			b.ReportMetric(peak, "MB")
+			b.ReportMetric(ms(waited), "slowest-write-ms")
+			return
 		}
-	})
-	var verdict guard.Verdict
-	took := timed(func() { verdict = must(gate.Verify(ctx, guard.Verification{})) })
-	if stop(); verdict.Fault != "" {
-		b.Error(verdict.Fault)
 	}
-	writer.Wait()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(took.Seconds(), "s")
-	b.ReportMetric(float64(heap)/1e6, "heap-MB")
-	b.ReportMetric(ms(waited), "slowest-write-ms")
 }
 
-// The process's own memory is more than its heap.
+// megabytes is a process's own memory, which is its heap and a little more. It is 0 once the process has ended.
+func megabytes(cmd *exec.Cmd) (kB float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+	_, figure, _ := strings.Cut(string(status), "RssAnon:")
+	_, _ = fmt.Sscan(figure, &kB)
+	return kB * 1024 / 1e6
+}
+
 func BenchmarkIdle(b *testing.B) {
 	cmd := binary(b, big(b))
 	screen, quit := opened(b, cmd)
 	defer quit()
 	screen.shows("✓")
-	proc := func(name string) string {
-		return string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", cmd.Process.Pid, name))))
-	}
 	used := func() int {
-		stat := strings.Fields(proc("stat"))
+		stat := strings.Fields(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", cmd.Process.Pid)))))
 		return must(strconv.Atoi(stat[13])) + must(strconv.Atoi(stat[14]))
 	}
 	const seconds = 30
@@ -254,7 +249,7 @@ func BenchmarkIdle(b *testing.B) {
 	<-time.After(seconds * time.Second)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(used()-before)/seconds, "%core") // a tick is a hundredth of a second
-	b.ReportMetric(float64(must(strconv.Atoi(regexp.MustCompile(`RssAnon:\s+(\d+)`).FindStringSubmatch(proc("status"))[1])))/1000, "MB")
+	b.ReportMetric(megabytes(cmd), "MB")
 }
 
 func BenchmarkImport(b *testing.B) {

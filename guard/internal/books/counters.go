@@ -43,7 +43,7 @@ func Paid(tx *store.Tx, day time.Time, currency store.Currency, agent store.Name
 }
 
 func paidKey(day time.Time, currency store.Currency, agent store.Name) string {
-	return fmt.Sprintf("%s %s %s", day.Format(time.DateOnly), currency, agent)
+	return day.Format(time.RFC3339)[:len(time.DateOnly)] + " " + string(currency) + " " + string(agent) // RFC3339 has a fast path
 }
 
 // QueueKey orders held actions by a time, then by age.

@@ -58,9 +58,7 @@ func numeric(s string) value {
 }
 
 func money(amount store.Cents, currency store.Currency) value {
-	v := numeric(currency.Plain(amount))
-	v.text = currency.Format(amount)
-	return v
+	return value{number: big.NewRat(int64(amount), int64(currency.Unit())), text: currency.Format(amount)}
 }
 
 func or[T any](p *T, convert func(T) value, absent value) value {

@@ -49,22 +49,26 @@ func (t *Tx) Get(table string, key []byte) []byte {
 	return t.sound(bucket.Get(key))
 }
 
-// Put implements [kv.Tx]. Pages of a table that only grows at its end are filled to the brim.
-func (t *Tx) Put(table string, key, value []byte, appendOnly bool) (err error) {
+// fill is how full a page is left when it splits. Room is only wasted where no row will come.
+var fill = [...]float64{kv.Anywhere: bbolt.DefaultFillPercent, kv.AtEnd: 0.9, kv.AppendOnly: 1}
+
+// Put implements [kv.Tx].
+func (t *Tx) Put(table string, key, value []byte, growth kv.Growth) (err error) {
 	bucket := t.bucket(table)
 	if bucket == nil {
 		if bucket, err = t.tx.CreateBucket([]byte(table)); err != nil {
 			return err
 		}
 	}
-	if appendOnly {
-		bucket.FillPercent = 1
-	}
+	bucket.FillPercent = fill[growth]
 	if value == nil {
 		return bucket.Delete(key)
 	}
 	return bucket.Put(key, value)
 }
+
+// longScan is more rows than any screen reads at once.
+const longScan = 256
 
 // Scan implements [kv.Tx].
 func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte] {
@@ -83,7 +87,10 @@ func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte
 		} else {
 			key, value = cursor.Prev()
 		}
-		for ; key != nil && bytes.Compare(key, from) >= 0 && bytes.Compare(key, to) < 0; key, value = step() {
+		for n := 0; key != nil && bytes.Compare(key, from) >= 0 && bytes.Compare(key, to) < 0; key, value = step() {
+			if n++; n == longScan {
+				readAhead(t.tx.DB().Info().Data, t.tx.Size())
+			}
 			// A read that goes on from its last key would otherwise go round for ever.
 			if last != nil && bytes.Compare(last, key) >= 0 != backward {
 				panic(impossible("the rows of " + table + " are out of order"))

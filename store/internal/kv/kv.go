@@ -13,13 +13,23 @@ import (
 type Tx interface {
 	// Get returns a value, or nil.
 	Get(table string, key []byte) []byte
-	// Put removes the row if value is nil. A table that is appendOnly only ever grows at its end.
-	Put(table string, key, value []byte, appendOnly bool) error
+	// Put removes the row if value is nil.
+	Put(table string, key, value []byte, growth Growth) error
 	// Scan yields the rows with from <= key < to, in key order or its reverse.
 	Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte]
 	// OnCommit runs fn after a commit.
 	OnCommit(fn func())
 }
+
+// Growth is where a table gets its new rows.
+type Growth int
+
+// Rows of a table that is AppendOnly are never changed.
+const (
+	Anywhere Growth = iota
+	AtEnd
+	AppendOnly
+)
 
 // Remote is a Tx for which each read is a round trip.
 type Remote interface {

@@ -213,8 +213,8 @@ type rehearsal struct {
 	wanted
 }
 
-func (r *rehearsal) OnCommit(func())                        {}
-func (r *rehearsal) Put(string, []byte, []byte, bool) error { return nil }
+func (r *rehearsal) OnCommit(func())                             {}
+func (r *rehearsal) Put(string, []byte, []byte, kv.Growth) error { return nil }
 
 func (r *rehearsal) Get(name string, key []byte) []byte {
 	value, ok := r.tx.table(name).known(key)

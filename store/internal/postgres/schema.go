@@ -136,7 +136,7 @@ func (t *tx) save(path string) error {
 						from = key
 						return nil
 					}
-					if err := to.Put(name, key, value, true); err != nil {
+					if err := to.Put(name, key, value, kv.AppendOnly); err != nil {
 						return err
 					}
 					n++

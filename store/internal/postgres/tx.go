@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"countersign/store/internal/kv"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -116,9 +118,9 @@ func (t *tx) lockHead() (halted string, err error) {
 func (t *tx) OnCommit(fn func()) { t.onCommit = append(t.onCommit, fn) }
 
 // Put implements [kv.Tx].
-func (t *tx) Put(name string, key, value []byte, appendOnly bool) error {
+func (t *tx) Put(name string, key, value []byte, growth kv.Growth) error {
 	table := t.table(name)
-	table.appendOnly = appendOnly
+	table.appendOnly = growth == kv.AppendOnly
 	if i, found := slices.BinarySearchFunc(table.written, key, byKey); found {
 		table.written[i].value = value
 	} else {

@@ -14,6 +14,9 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
+
+	"countersign/store/internal/kv"
 )
 
 const (
@@ -28,8 +31,9 @@ const (
 // entry is where a row is, with a fingerprint of its value.
 type entry struct{ at, print uint32 }
 
-// Tables is a [kv.Tx] that is never committed.
+// Tables is a [kv.Tx] that is never committed. Get, Put and Err can be used together, and the rest only alone.
 type Tables struct {
+	mu sync.Mutex
 	// mac has a random key that never leaves the process, so nobody can prepare a row with another's fingerprint.
 	mac     cipher.AEAD
 	scratch []byte
@@ -54,7 +58,11 @@ func New(listed string) *Tables {
 }
 
 // Err is the first failure to use the file.
-func (t *Tables) Err() error { return t.err }
+func (t *Tables) Err() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.err
+}
 
 // Close removes the file.
 func (t *Tables) Close() {
@@ -77,7 +85,9 @@ func (t *Tables) print(value []byte) uint32 { return uint32(t.hash(value) >> 32)
 func (t *Tables) OnCommit(func()) {}
 
 // Put implements [kv.Tx].
-func (t *Tables) Put(table string, key, value []byte, _ bool) error {
+func (t *Tables) Put(table string, key, value []byte, _ kv.Growth) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	rows, id := t.index[table], t.hash(key)
 	if value == nil {
 		delete(rows, id)
@@ -143,6 +153,8 @@ func (t *Tables) read(e entry) (key, value []byte) {
 
 // Get implements [kv.Tx].
 func (t *Tables) Get(table string, key []byte) (value []byte) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if e, ok := t.index[table][t.hash(key)]; ok {
 		_, value = t.read(e)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +36,7 @@ func (c *console) admitCmd() *cobra.Command {
 		if overview, err := a.Gate.Overview(a.Reviewer); err != nil || overview.Role == store.RoleAuditor {
 			return cmp.Or(err, fmt.Errorf("%s is an auditor, who only reads: run the agent under another name with --as", a.Reviewer))
 		}
-		defer collectLess()()
+		defer keepWithin(streamMemory)()
 		lines, invalid := readLines(ctx, c.stdin, guard.MaxProposal+1, admitBatch), 0
 		for {
 			entries, more, readErr := waitingEntries(ctx, lines)
@@ -131,10 +130,4 @@ func parseEntries(number int, text string) (entries []entry) {
 		entries = append(entries, e)
 	}
 	return entries
-}
-
-// collectLess is for work that makes much garbage and keeps little, which would spend a fifth of its time collecting.
-func collectLess() (undo func()) {
-	before := debug.SetGCPercent(400)
-	return func() { debug.SetGCPercent(before) }
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -13,9 +12,6 @@ import (
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/view"
 )
-
-// importMemory has the collector work harder as a large import nears the memory that it is meant to stay within.
-const importMemory = 380 << 20
 
 func (c *console) importCmd() *cobra.Command {
 	how := app.Importing{Progress: c.progress}
@@ -39,7 +35,7 @@ func (c *console) importCmd() *cobra.Command {
 				return usageError{err}
 			}
 		}
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(importMemory))
+		defer keepWithin(importMemory)()
 		got, err := app.Import(cmd.Context(), c.options, how)
 		c.progress("")
 		for _, why := range got.Skipped {

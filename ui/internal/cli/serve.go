@@ -58,7 +58,7 @@ func (c *console) serveCmd() *cobra.Command {
 		if c.json {
 			handler = slog.NewJSONHandler(c.stderr, nil)
 		}
-		defer collectLess()()
+		defer keepWithin(serveMemory)()
 		return s.run(ctx, a, slog.New(handler))
 	})
 	return cmd

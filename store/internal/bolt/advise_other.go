@@ -1,0 +1,5 @@
+//go:build !linux
+
+package bolt
+
+func readAhead(uintptr, int64) {}
