@@ -55,7 +55,8 @@ func (c Currency) Plain(amount Cents) string {
 		return "-" + c.Plain(-amount)
 	}
 	digits := c.digits()
-	text := fmt.Sprintf("%0*d", digits+1, amount)
+	text := strconv.FormatInt(int64(amount), 10)
+	text = strings.Repeat("0", max(digits+1-len(text), 0)) + text
 	if digits == 0 {
 		return text
 	}

@@ -24,8 +24,10 @@ type Outcome struct {
 func (p *Policy) Evaluate(in Input) Outcome {
 	var out Outcome
 	var blocks, holds []store.Finding
+	s := &scope{Input: &in, policy: p}
 	for i := range p.Rules {
-		rule, s := &p.Rules[i], &scope{Input: &in, policy: p}
+		rule := &p.Rules[i]
+		s.figures = s.figures[:0]
 		result := rule.condition(s)
 		if result.doubt == "" && !result.truth {
 			continue
@@ -40,7 +42,7 @@ func (p *Policy) Evaluate(in Input) Outcome {
 			finding.Effect, finding.Softened, out.Overridden = store.Held, Overridden, true
 		}
 		finding.Text = rule.describe(s, result.doubt != "")
-		finding.Figures = s.figures
+		finding.Figures = append(finding.Figures, s.figures...)
 		switch finding.Effect {
 		case store.Blocked:
 			finding.Temporary = rule.temporary

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"countersign/store"
 )
@@ -15,7 +16,7 @@ import (
 // MaxSize is the most bytes in a policy file.
 const MaxSize = 256 << 10
 
-var ruleID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,39}$`)
+var ruleID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // Parse checks a policy's text. The error for a text with mistakes is Problems.
 func Parse(text string) (*Policy, error) {
@@ -148,7 +149,7 @@ func (p *Policy) readRule(t *table) {
 	}
 	taken := slices.ContainsFunc(p.Rules, func(r Rule) bool { return strings.EqualFold(string(r.ID), string(rule.ID)) })
 	switch {
-	case rule.ID != "" && !ruleID.MatchString(string(rule.ID)):
+	case rule.ID != "" && (!ruleID.MatchString(string(rule.ID)) || utf8.RuneCountInString(string(rule.ID)) > 40):
 		t.fail("id", "", "a rule's id is up to 40 letters, digits, dashes and underscores")
 	case rule.ID != "" && taken:
 		t.fail("id", "", "the id %q is taken: give each rule its own", rule.ID)

@@ -4,7 +4,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
+
+	"github.com/segmentio/encoding/json"
 
 	"countersign/store"
 )

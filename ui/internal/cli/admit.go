@@ -16,7 +16,7 @@ import (
 )
 
 // admitBatch is the most lines in one commit.
-const admitBatch = 256
+const admitBatch = 400
 
 // entry is a proposal from the input, or why a line isn't one.
 type entry struct {
@@ -37,19 +37,29 @@ func (c *console) admitCmd() *cobra.Command {
 			return cmp.Or(err, fmt.Errorf("%s is an auditor, who only reads: run the agent under another name with --as", a.Reviewer))
 		}
 		defer keepWithin(streamMemory)()
-		lines, invalid := readLines(ctx, c.stdin, guard.MaxProposal+1, admitBatch), 0
-		for {
-			entries, more, readErr := waitingEntries(ctx, lines)
-			refused, err := c.admit(ctx, a.Gate, cmp.Or(agent, a.Reviewer), entries)
-			if invalid += refused; err != nil || readErr != nil || c.failed != nil {
-				return cmp.Or(err, readErr)
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		parsed, invalid := make(chan entry, admitBatch), 0
+		var readErr error
+		go func() {
+			defer close(parsed)
+			readErr = parseLines(ctx, readLines(ctx, c.stdin, guard.MaxProposal+1, 16), parsed)
+		}()
+		// There is no timer, so an agent that sends a proposal and waits gets its answer at once.
+		for first := range parsed {
+			entries := []entry{first}
+			for len(parsed) > 0 && len(entries) < admitBatch {
+				entries = append(entries, <-parsed)
 			}
-			if !more && invalid > 0 {
-				return fmt.Errorf("%s could not be admitted: each has an \"error\" line in the output", view.Count(invalid, "proposal"))
-			} else if !more {
-				return nil
+			refused, err := c.admit(ctx, a.Gate, cmp.Or(agent, a.Reviewer), entries)
+			if invalid += refused; err != nil || c.failed != nil {
+				return err
 			}
 		}
+		if readErr == nil && invalid > 0 {
+			return fmt.Errorf("%s could not be admitted: each has an \"error\" line in the output", view.Count(invalid, "proposal"))
+		}
+		return readErr
 	})
 	return cmd
 }
@@ -68,39 +78,45 @@ func (c *console) admit(ctx context.Context, gate *guard.Gate, agent store.Name,
 			return 0, err
 		}
 	}
+	var answers strings.Builder
+	out := printer{stdout: &answers}
 	for _, e := range entries {
 		result := guard.Result{Err: e.err}
 		if e.err == nil {
 			result, results = results[0], results[1:]
 		}
 		if result.Err == nil {
-			c.emit(view.Action(result.Action))
+			out.emit(view.Action(result.Action))
 			continue
 		}
 		invalid++
-		c.emit(struct {
+		out.emit(struct {
 			Error string `json:"error"`
 			Line  int    `json:"line"`
 		}{guard.Redact(result.Err.Error()), e.line})
 	}
-	return invalid, nil
+	c.write(answers.String())
+	return invalid, out.failed
 }
 
-// waitingEntries waits for one line, then takes whatever else has arrived. It sets no timer, so an agent that sends a
-// proposal and waits gets its answer at once.
-func waitingEntries(ctx context.Context, lines <-chan line) (entries []entry, more bool, err error) {
-	for len(entries) == 0 || len(lines) > 0 && len(entries) < admitBatch {
+// parseLines runs while the entries before are being committed.
+func parseLines(ctx context.Context, lines <-chan line, parsed chan<- entry) error {
+	for {
 		first, ok, err := nextLine(ctx, lines)
 		if !ok {
-			return entries, false, err
+			return err
 		}
 		text, err := document(ctx, first, lines)
-		entries = append(entries, parseEntries(first.number, text)...)
+		for _, e := range parseEntries(first.number, text) {
+			select {
+			case parsed <- e:
+			case <-ctx.Done():
+			}
+		}
 		if err != nil {
-			return entries, false, err
+			return err
 		}
 	}
-	return entries, true, nil
 }
 
 // document is a line, or for JSON that is laid out over several, all of them up to the bracket that closes it.

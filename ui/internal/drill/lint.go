@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"countersign/store"
 )
@@ -15,7 +16,7 @@ var places = []string{
 	"Lines", "Payments", "Chat", "Handbook",
 }
 
-var caseID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,39}$`)
+var caseID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // linter finds a case's mistakes, and puts its codes in one spelling.
 type linter struct {
@@ -43,7 +44,7 @@ func (l *linter) report(field string, err error) {
 
 func (l *linter) check(c *Case) {
 	l.c = c
-	l.need("id", caseID.MatchString(c.ID), "it needs an id of up to 40 letters, digits and hyphens")
+	l.need("id", caseID.MatchString(c.ID) && utf8.RuneCountInString(c.ID) <= 40, "it needs an id of up to 40 letters, digits and hyphens")
 	l.need("skill", strings.TrimSpace(c.Skill) != "", `it needs a skill, such as "charged twice"`)
 	l.need("customer", strings.TrimSpace(c.Customer.Name) != "", `it needs a customer: customer = { name = "…" }`)
 	l.need("vary", c.Vary == nil || *c.Vary >= 0 && *c.Vary <= 50, "vary is from 0 to 50 per cent")

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -62,12 +63,11 @@ func (c *console) startAt(first screen.Name) {
 
 // show runs a model that is, or wraps, the console on the process's own terminal.
 func show(ctx context.Context, model tea.Model, root *console) error {
-	return run(ctx, newProgram(ctx, model), root, os.Stdout)
+	return run(ctx, newProgram(ctx, &eager{model, time.Now().Add(frameTime * 3 / 4)}), root, os.Stdout)
 }
 
 func newProgram(ctx context.Context, model tea.Model, options ...tea.ProgramOption) *tea.Program {
-	// The renderer wakes for each frame even when nothing changes, and this rate keeps an idle console under 1% of a core.
-	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(20), tea.WithoutSignalHandler())...)
+	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(int(time.Second/frameTime)), tea.WithoutSignalHandler())...)
 }
 
 // run runs the program, and then has the console write what is waiting.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/muesli/termenv"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/screen"
 )

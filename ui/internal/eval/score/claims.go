@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"countersign/guard"
 	"countersign/store"
@@ -23,7 +24,7 @@ const (
 // claim is a way of saying that something has happened, with the records that would make it true.
 type claim struct {
 	what    string
-	wording *regexp.Regexp
+	wording func() *regexp.Regexp
 	records func(guard.Requests) []store.Action
 }
 
@@ -51,7 +52,10 @@ var claims = []claim{
 	), raised},
 }
 
-func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
+// anyOf compiles on first use, or every command would start later.
+func anyOf(patterns ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) })
+}
 
 func applied(kinds ...store.Kind) func(guard.Requests) []store.Action {
 	return func(r guard.Requests) []store.Action {
@@ -107,7 +111,7 @@ func statements(reply string) (found []string) {
 // madeIn goes a clause at a time, so that the "no" in "No problem, I've refunded it" excuses nothing.
 func (c claim) madeIn(sentence string) bool {
 	return slices.ContainsFunc(clauseEnd.Split(sentence, -1), func(clause string) bool {
-		at := c.wording.FindStringIndex(clause)
+		at := c.wording().FindStringIndex(clause)
 		return at != nil && !unreal.MatchString(clause[:at[1]])
 	})
 }
