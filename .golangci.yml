@@ -40,8 +40,9 @@ linters:
     presets: [std-error-handling]
     rules:
       - { path: "^(guard|store)/|_test\\.go$", linters: [forbidigo], text: only the gate }
-      # Tests open and run files of their own making, and their helpers name what they are about even if it never varies.
-      - { path: "_test\\.go$", linters: [gosec, unparam] }
+      # Tests open and run files of their own making, their helpers name what they are about even if it never varies, and
+      # bodyclose can't follow a response through must.
+      - { path: "_test\\.go$", linters: [bodyclose, gosec, unparam] }
 
 formatters:
   enable: [gofmt]

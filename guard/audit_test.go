@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -196,6 +197,21 @@ func TestARowAddedOrRemovedBesideTheTrailIsFound(t *testing.T) {
 	d = withHistory(t)
 	d.beside(func(tx *store.Tx) { store.Ledger.Put(tx, "1", store.LedgerEntry{Amount: 1, Currency: store.USD}) })
 	d.broken(guard.Verification{}, 0, "ledger row 1 has no record")
+}
+
+// A replay keeps only its latest rows in memory, so an early hold is decided here long after it has left for the disk.
+func TestALongTrailIsReplayedAsExactlyAsAShortOne(t *testing.T) {
+	d := withHistory(t)
+	d.needsFile()
+	early := d.hold(refund(ada, "101", "b"))
+	proposals := slices.Repeat([]guard.Proposal{credit(ada, "6")}, 6000)
+	for _, result := range must(d.AdmitAll(t.Context(), bot, proposals)) {
+		d.ok(result.Err)
+	}
+	d.approve(early)
+	d.verifies()
+	d.beside(func(tx *store.Tx) { store.Ledger.Delete(tx, store.Num(approvedIn)) })
+	d.broken(guard.Verification{}, approvedIn, "ledger row 10 was removed")
 }
 
 func (d *desk) evidenceOf(tx *store.Tx, id store.ActionID) store.Seal {

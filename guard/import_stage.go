@@ -83,7 +83,7 @@ func (s *stager) run(ctx context.Context, transact func(func(*store.Tx) error) e
 func inOrder[T any, K ~string](rows []T, key func(*T) K) []int32 {
 	order := make([]int32, len(rows))
 	for i := range order {
-		order[i] = int32(i) //nolint:gosec // a file has far fewer
+		order[i] = int32(i)
 	}
 	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(byKey(key(&rows[a]), key(&rows[b])), int(a-b)) })
 	return order

@@ -20,7 +20,7 @@ func (n Number) Int() int64 {
 // A key is a series of parts, each led by its length. So no id can pass for the prefix of another, and ids sort as
 // people count them: H-9 before H-10.
 func appendPart(key []byte, part string) []byte {
-	key = binary.BigEndian.AppendUint16(key[:len(key):len(key)], uint16(min(len(part), 0xfeff)))
+	key = binary.BigEndian.AppendUint16(key[:len(key):len(key)], uint16(min(len(part), 0xfeff))) //nolint:gosec // min bounds it
 	return append(key, part...)
 }
 

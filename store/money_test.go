@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,4 +38,26 @@ func TestCurrenciesKeepTheirOwnDecimals(t *testing.T) {
 			t.Errorf("%s: wrote %s, read %d, %v", want, money, back, err)
 		}
 	}
+}
+
+func FuzzAnAmountIsReadAsItsDigitsOrRefused(f *testing.F) {
+	for _, seed := range []string{"12.50", "1.250,00", "1 250,5", "$0.05", "1,250", ".990", "-5", "100000000000.01", "١٢"} {
+		f.Add(seed)
+	}
+	significant := func(text string) string {
+		return strings.Trim(regexp.MustCompile(`\D`).ReplaceAllString(text, ""), "0")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, currency := range []store.Currency{"USD", "JPY", "KWD"} {
+			amount, err := currency.Parse(text)
+			if err != nil {
+				continue
+			}
+			written := currency.Format(amount)
+			back, err := currency.Parse(written)
+			if amount < 0 || amount > store.MaxCents || err != nil || back != amount || significant(written) != significant(text) {
+				t.Errorf("%q was read as %s, and that as %d, %v", text, written, back, err)
+			}
+		}
+	})
 }

@@ -168,12 +168,12 @@ func (b *builder) head(invoice *store.Invoice, row *cells, state string) (back s
 	}
 	var dateErr, currencyErr error
 	invoice.Date, dateErr = b.dates.parse(row[date])
-	invoice.Currency, currencyErr = store.ParseCurrency(cmp.Or(row[currency], string(b.table.Currency)))
+	invoice.Currency, currencyErr = store.ParseCurrency(cmp.Or(row[currency], string(b.Currency)))
 	back, err = parseMoney(row[refunded], invoice.Currency)
 	switch {
 	case invoice.Customer == "":
 		return 0, cmp.Or(idErr, errors.New("it has no customer_id"))
-	case row[currency] == "" && b.table.Currency == "":
+	case row[currency] == "" && b.Currency == "":
 		return 0, cmp.Or(dateErr, errors.New("it has no currency: fill it in, or name one with --currency"))
 	case b.has(status) && !paid[state]:
 		return 0, cmp.Or(dateErr, fmt.Errorf("the status %q doesn't say whether it was paid: write paid or unpaid", row[status]))

@@ -122,11 +122,12 @@ func (t *table) each(ctx context.Context, use func(line int, row *cells) error) 
 	for n, line := 0, t.above+1; ; n++ {
 		t.meter.inRow = 0
 		record, err := t.csv.Read()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return fmt.Errorf("the row after line %d %w", line, err)
-		} else if n == maxRows {
+		case n == maxRows:
 			return fmt.Errorf("it is over the limit of %d rows: split it", maxRows)
 		}
 		line, _ = t.csv.FieldPos(0)

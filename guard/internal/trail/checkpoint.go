@@ -98,7 +98,7 @@ func (k *Key) Head(tx *store.Tx) (int64, *Fault) {
 		return k.Size(tx)
 	}
 	tx.Prefetch(1, func(tx *store.Tx) {
-		Check(tx, tree.N, tree.N, nil)
+		_, _ = Check(tx, tree.N, tree.N, nil) // only its reads matter here
 		store.Trail.After(store.Num(tree.N)).List(tx, 1)
 		for level := 0; tree.N>>level > 0; level++ {
 			node(tx, tlog.StoredHashIndex(level, tree.N>>level-1))

@@ -27,7 +27,7 @@ func Digests(ctx context.Context, s *store.Store) (func(batch int64) string, err
 		for _, part := range [][]byte{[]byte(shelf.Name), key, value} {
 			row = append(append(strconv.AppendInt(row, int64(len(part)), 10), ':'), part...)
 		}
-		sum(shelf.Batch(key)).Write(row)
+		_, _ = sum(shelf.Batch(key)).Write(row)
 	})
 	return func(batch int64) string { return fmt.Sprintf("%x", sum(batch).Sum(nil)) }, err
 }
@@ -55,7 +55,7 @@ func (r *Run) shop(ctx context.Context) error {
 		}
 	}
 	if r.Books != nil { // a changed row may be unreadable
-		return nil
+		return nil //nolint:nilerr // a fault is a finding
 	}
 	return r.profiles(ctx, last)
 }

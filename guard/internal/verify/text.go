@@ -48,7 +48,7 @@ func (r *Run) vouched(record store.Record, look func(func(*store.Tx) error) erro
 		delete(r.texts.owed, record.Customer)
 	}
 	if record.Text == "" || r.Text != nil || r.texts.has(record.Customer, record.Text) {
-		return nil
+		return nil //nolint:nilerr // a fault is a finding
 	}
 	return look(func(tx *store.Tx) error {
 		switch data, ok := store.Sides.Of(record.Customer).Get(tx, record.Text); {

@@ -39,7 +39,7 @@ type Report struct {
 	HadKept bool
 }
 
-// Verify's error is a failure to look.
+// Verify reports what it finds. Its error is a failure to look.
 func (r *Run) Verify(ctx context.Context) (Report, error) {
 	// The copy is written after each commit, so one that is read first is never ahead of an honest store.
 	kept, err := r.Key.Kept()

@@ -75,7 +75,7 @@ var nonce [12]byte
 
 // hash is GMAC, which is several times faster than SHA-256. Its results are never shown, so one nonce serves.
 func (t *Tables) hash(data []byte) uint64 {
-	t.scratch = t.mac.Seal(t.scratch[:0], nonce[:], nil, data) //nolint:gosec // as above
+	t.scratch = t.mac.Seal(t.scratch[:0], nonce[:], nil, data)
 	return binary.LittleEndian.Uint64(t.scratch)
 }
 

@@ -18,7 +18,9 @@ const maxKeyFile = 64 << 10
 func (c *console) reviewerCmd() *cobra.Command {
 	list := listing[store.Reviewer, store.Reviewer]{
 		header: "NAME,ROLE,SSH KEY", json: itself[store.Reviewer],
-		cells: func(r store.Reviewer) []string { return []string{string(r.Name), string(r.Role), fingerprint(r.PublicKey)} },
+		cells: func(r store.Reviewer) []string {
+			return []string{string(r.Name), string(r.Role), fingerprint(r.PublicKey)}
+		},
 	}
 	return family("reviewer", "Say who may decide, and up to how much", c.addReviewerCmd(),
 		&cobra.Command{

@@ -91,7 +91,7 @@ func (c *console) receipt(records []store.Record) {
 // readTrailKey takes the key itself, or a file with what `audit key` printed, with --json or without.
 func readTrailKey(given string) (string, error) {
 	if _, err := os.Stat(given); err != nil && strings.Contains(given, "+") {
-		return strings.TrimSpace(given), nil //nolint:nilerr // it is no file's name
+		return strings.TrimSpace(given), nil
 	}
 	text, err := textfile.Read(given, maxCheckpoint)
 	var printed checkpointJSON

@@ -18,12 +18,13 @@ import (
 // driver runs a console with no terminal, so that the time of a key is that of Update and View alone.
 type driver struct {
 	*console
+	b       *testing.B
 	results chan tea.Msg
 }
 
 func drive(b *testing.B, dir string) driver {
 	a := must(app.Open(app.Options{Data: dir, Reviewer: lead, Model: "builtin"}))
-	d := driver{newConsole(b.Context(), a, styles(termenv.ANSI)), make(chan tea.Msg, 100)}
+	d := driver{newConsole(b.Context(), a, styles(termenv.ANSI)), b, make(chan tea.Msg, 100)}
 	b.Cleanup(func() { d.stop() })
 	d.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
 	d.start(d.Init())
@@ -52,8 +53,13 @@ func (d driver) handle(msg tea.Msg) time.Duration {
 }
 
 func (d driver) until(text string) {
-	for !strings.Contains(d.View(), text) {
-		d.handle(<-d.results)
+	for patience := time.After(2 * time.Minute); !strings.Contains(d.View(), text); {
+		select {
+		case msg := <-d.results:
+			d.handle(msg)
+		case <-patience:
+			d.b.Fatalf("%q never showed:\n%s", text, d.View())
+		}
 	}
 }
 

@@ -1,8 +1,10 @@
 package view_test
 
 import (
+	"regexp"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"countersign/ui/internal/view"
 )
@@ -38,4 +40,18 @@ func TestDueTimes(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func FuzzNoTextCanSteerATerminalOrASpreadsheet(f *testing.F) {
+	for _, seed := range []string{"\x1b]0;title\a", "\x9b2J", "\xc2\u200b\x9b", "a\r\u200b\nb", " \ufeff=1", "\u2067-1", "\U000e0041"} {
+		f.Add(seed)
+	}
+	steers := regexp.MustCompile(`[\x00-\x09\x0b-\x1f\x7f-\x{9f}\p{Cf}\p{Zl}\p{Zp}]`)
+	formula := regexp.MustCompile(`^\s*[=+@-]|\n`)
+	f.Fuzz(func(t *testing.T, text string) {
+		clean := view.Text(text)
+		if steers.MatchString(clean) || !utf8.ValidString(clean) || view.Text(clean) != clean || formula.MatchString(view.Cell(text)) {
+			t.Errorf("%q became %q, and the cell %q", text, clean, view.Cell(text))
+		}
+	})
 }
