@@ -42,10 +42,18 @@ func run() error {
 			fmt.Print(e.Output)
 		case e.Action == "fail":
 			fmt.Print(strings.Join(lines, ""))
+			for other, lines := range outputs { // a crash or a timeout ends the package, and not the test that it was in
+				if e.Test == "" && other != name && strings.HasPrefix(other, name) {
+					fmt.Print(strings.Join(lines, ""))
+				}
+			}
 		case e.Action == "pass" && e.Test == "" && lines != nil:
 			fmt.Print(lines[len(lines)-1])
 		case e.Action == "skip" && e.Test != "" && len(lines) > 1:
 			fmt.Printf("skipped\t%s: %s\n", name, strings.TrimSpace(lines[len(lines)-2]))
+		}
+		if e.Action == "pass" || e.Action == "fail" || e.Action == "skip" {
+			delete(outputs, name)
 		}
 		if e.Test != "" {
 			counts[e.Action]++

@@ -69,7 +69,7 @@ func (f *File) transact(write bool, fn func(*Tx) error) error {
 			return f.damaged("it is cut short")
 		}
 		revision := kv.Revision{int64(tx.ID()), info.ModTime().UnixNano()}
-		if err := fn(&Tx{tx: tx, size: info.Size(), revision: revision}); err != nil || !write {
+		if err := fn(&Tx{tx: tx, pages: pagesOf(tx), revision: revision}); err != nil || !write {
 			return err
 		}
 		if err := tx.Commit(); err != nil {

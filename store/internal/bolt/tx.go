@@ -12,7 +12,7 @@ import (
 // Tx is a [kv.Tx] on the file.
 type Tx struct {
 	tx       *bbolt.Tx
-	size     int64
+	pages    pages
 	revision kv.Revision
 	buckets  map[string]*bbolt.Bucket
 }
@@ -31,9 +31,7 @@ func (t *Tx) bucket(table string) *bbolt.Bucket {
 
 // sound keeps a damaged length from being copied, which could take all the memory there is.
 func (t *Tx) sound(data []byte) []byte {
-	if int64(len(data)) > t.size && !t.tx.Writable() {
-		panic(impossible("a row is larger than the file"))
-	}
+	require(len(data) <= len(t.pages.file) || t.tx.Writable(), "a row is larger than the file")
 	return data
 }
 
@@ -46,6 +44,7 @@ func (t *Tx) Get(table string, key []byte) []byte {
 	if bucket == nil {
 		return nil
 	}
+	t.pages.path(bucket, key, false)
 	return t.sound(bucket.Get(key))
 }
 
@@ -61,9 +60,12 @@ func (t *Tx) Put(table string, key, value []byte, growth kv.Growth) (err error) 
 		}
 	}
 	bucket.FillPercent = fill[growth]
-	if value == nil {
+	if value == nil { // what is left of its page may be merged with a neighbour
+		t.pages.scout(bucket, key, false)
+		t.pages.scout(bucket, key, true)
 		return bucket.Delete(key)
 	}
+	t.pages.path(bucket, key, false)
 	return bucket.Put(key, value)
 }
 
@@ -80,6 +82,12 @@ func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte
 		cursor := bucket.Cursor()
 		var key, value, last []byte
 		step := cursor.Next
+		start := from
+		if backward {
+			start = to
+			t.pages.scout(bucket, to, false) // Seek goes forward
+		}
+		reached := t.pages.scout(bucket, start, backward)
 		if !backward {
 			key, value = cursor.Seek(from)
 		} else if step = cursor.Prev; first(cursor.Seek(to)) == nil {
@@ -95,6 +103,7 @@ func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte
 			if last != nil && bytes.Compare(last, key) >= 0 != backward {
 				panic(impossible("the rows of " + table + " are out of order"))
 			}
+			reached(key)
 			if last = key; !yield(t.sound(key), t.sound(value)) {
 				return
 			}
