@@ -94,7 +94,7 @@ func (f *File) open(write bool, fn func(*bbolt.DB, fs.FileInfo) error) (err erro
 
 	// A panic inside Open would leave the file open and locked for as long as the process lives.
 	var file *os.File
-	defer func() { _ = file.Close() }()
+	defer func() { unlock(file); _ = file.Close() }()
 	db, err := bbolt.Open(f.Path, 0o600, &bbolt.Options{
 		ReadOnly: !write, NoSync: f.private, NoGrowSync: f.private, Timeout: time.Second,
 		OpenFile: func(path string, flags int, mode fs.FileMode) (_ *os.File, err error) {

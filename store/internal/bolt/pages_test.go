@@ -39,13 +39,32 @@ func getAll(tx kv.Tx) error {
 	return nil
 }
 
-func TestDamageThatWouldRunAwayWithMemoryIsAnError(t *testing.T) {
-	path, size := filepath.Join(t.TempDir(), "db"), os.Getpagesize()
+func filled(t *testing.T) (path string, content []byte) {
+	path = filepath.Join(t.TempDir(), "db")
 	file, err := NewDraft(path)
 	if err != nil || file.Transact(true, putAll) != nil {
 		t.Fatal("can't fill the file", err)
 	}
-	good, _ := os.ReadFile(path)
+	content, _ = os.ReadFile(path)
+	return path, content
+}
+
+func TestDamageMetWhileOpeningLeavesTheFileUnlocked(t *testing.T) {
+	path, content := filled(t)
+	freelist := int(page(content).u64(freelistInMeta))
+	content[freelist*os.Getpagesize()+8] ^= 1
+	file := &File{Path: path}
+	if err := errors.Join(os.WriteFile(path, content, 0o600), file.Transact(true, putAll)); !errors.Is(err, ErrDamaged) {
+		t.Errorf("the write gave %v", err)
+	}
+	if err := file.Transact(false, getAll); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDamageThatWouldRunAwayWithMemoryIsAnError(t *testing.T) {
+	path, good := filled(t)
+	size := os.Getpagesize()
 	refused := func(what string, id int, damage func(page), write bool, uses ...func(kv.Tx) error) {
 		bad := bytes.Clone(good)
 		damage(bad[id*size:])
