@@ -1,11 +1,12 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 BENCH ?= .
-LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINT_VERSION := 2.12.2
+LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 # ./... leaves out a folder whose name starts with a dot.
 PACKAGES := ./... $(addprefix ./,$(dir $(wildcard .ci/*/main.go)))
 
-.PHONY: build test lint dist exports bench screenshots
+.PHONY: build test lint lint-version dist exports bench screenshots
 
 build: ## The static binary, ./console
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X countersign/ui/internal/cli.stamped=$(VERSION)' -o console ./cmd/console
@@ -16,8 +17,11 @@ test: ## Every test, and a line for each one that was skipped
 lint: ## gofmt, go vet, golangci-lint and the list of exported names
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go vet $(PACKAGES)
-	go run $(LINT) run $(PACKAGES)
+	$(LINT) run $(PACKAGES)
 	go run ./.ci/exports | diff -u .ci/exports.txt -
+
+lint-version:
+	@echo $(LINT_VERSION)
 
 dist: ## An archive for each platform, and their checksums, in dist/
 	go run ./.ci/dist $(VERSION) $(PLATFORMS)
