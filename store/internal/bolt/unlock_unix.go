@@ -8,4 +8,4 @@ import (
 )
 
 // unlock is needed besides Close, since a mapping of the file keeps its lock alive.
-func unlock(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) } //nolint:gosec // a closed file gives -1
+func unlock(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
