@@ -37,9 +37,6 @@ func (t Table[K, T]) sequential() Table[K, T] {
 	return t
 }
 
-// Shelf is the table as bytes.
-func (t Table[K, T]) Shelf() Shelf { return t.shelf }
-
 // Shelf is all of the groups as bytes.
 func (g Groups[G, K, T]) Shelf() Shelf { return g.table.shelf }
 

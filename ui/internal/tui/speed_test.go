@@ -53,7 +53,7 @@ func (d driver) handle(msg tea.Msg) time.Duration {
 }
 
 func (d driver) until(text string) {
-	for patience := time.After(2 * time.Minute); !strings.Contains(d.View(), text); {
+	for patience := time.After(2 * time.Minute); !strings.Contains(colours.ReplaceAllString(d.View(), ""), text); {
 		select {
 		case msg := <-d.results:
 			d.handle(msg)
@@ -102,7 +102,7 @@ func BenchmarkKeyPress(b *testing.B) {
 				keys = []string{"a", "backspace"}
 			case "Reports":
 				d.start(d.Show(t.name, ""))
-				d.until("Backlog")
+				d.until("Waiting now")
 			default:
 				d.start(d.Show(d.tabs[i].name, ""))
 			}
