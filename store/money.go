@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
@@ -83,6 +84,11 @@ var amountForms = []*regexp.Regexp{
 	regexp.MustCompile(`^([1-9]\d{0,2}(?:[ '’\x{a0}\x{202f}]\d{3})+)(?:[.,](\d+))?$`),
 }
 
+var (
+	scientific   = regexp.MustCompile(`^\d[.,](\d+)E([+-]?\d{1,2})$`)
+	groupedWhole = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+)
+
 // Parse reads an amount as people type it: 12.5, 12,50, $12.50, 1,250.00 or 12.50 USD. It refuses a negative amount,
 // a fraction of the smallest unit, and 1,250, which is a thousand times more in one country than in another.
 func (c Currency) Parse(text string) (Cents, error) {
@@ -93,8 +99,14 @@ func (c Currency) Parse(text string) (Cents, error) {
 	if strings.HasPrefix(number, "-") {
 		return 0, fmt.Errorf("the amount %q is negative", text)
 	}
-	if c.digits() == 0 && amountForms[1].MatchString(number) { // with no decimals, 1,250 reads one way
-		number = strings.ReplaceAll(number, ",", "")
+	if parts := scientific.FindStringSubmatch(number); parts != nil {
+		if exponent, _ := strconv.Atoi(parts[2]); len(parts[1])-exponent < c.digits() { // 2.00E+01 may have been 19.99
+			return 0, fmt.Errorf("a spreadsheet may have rounded the amount %q: write it in full, like %s", text, c.Plain(1250))
+		}
+		number = Decimal(json.Number(strings.Replace(number, ",", ".", 1)))
+	}
+	if c.digits() == 0 && groupedWhole.MatchString(number) { // with no decimals, 1,250 reads one way
+		number = strings.NewReplacer(",", "", ".", "").Replace(number)
 	}
 	for _, form := range amountForms {
 		if parts := form.FindStringSubmatch(number); parts != nil && number != "" {

@@ -12,6 +12,7 @@ func TestAmountsAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]store.Cents{
 		"12.50": 1250, "12,5": 1250, " $12.50 ": 1250, "12.50 usd": 1250, "12": 1200, ".99": 99, "0": 0, "0.990": 99,
 		"1,250.00": 125000, "1.250,00": 125000, "1 250,00": 125000, "1'250.5": 125050, "1,250,000": 125000000,
+		"1.999E+01": 1999, "1,25000e+03": 125000, "9.9E-01": 99,
 	} {
 		if got, err := store.USD.Parse(text); err != nil || got != want {
 			t.Errorf("%q: got %d, %v", text, got, err)
@@ -20,10 +21,18 @@ func TestAmountsAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "not an amount", "ten": "not an amount", "1e3": "not an amount", "€5": "not an amount", "-5": "negative",
 		"0.001": "decimal places", "1,250": "thousands or decimals", "1.250": "thousands or decimals",
-		"99999999999999999999": "over the limit",
+		"99999999999999999999": "over the limit", "2.00E+01": "may have rounded",
 	} {
 		if _, err := store.USD.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestWithoutCentsAGroupedAmountReadsOneWay(t *testing.T) {
+	for text, want := range map[string]store.Cents{"4,200": 4200, "4.200": 4200, "4,200.00": 4200, "1.004.200": 1004200, "4.200E+03": 4200} {
+		if got, err := store.Currency("JPY").Parse(text); err != nil || got != want {
+			t.Errorf("%q: got %d, %v", text, got, err)
 		}
 	}
 }

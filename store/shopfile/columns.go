@@ -40,6 +40,9 @@ const (
 	columns
 )
 
+// isFigure says that a column has amounts, dates or codes, which are read and not kept as they were typed.
+func (c column) isFigure() bool { return c >= date && c <= tax && c != item || c >= amount }
+
 // sortOfFile is what a table lists.
 type sortOfFile int
 

@@ -88,6 +88,7 @@ func TestATableAsPeopleSaveItGivesTheSameShop(t *testing.T) {
 		replaced("customer_id", " Customer ID", "unit_price", "UNIT PRICE", "EUR", "eur"), replaced("9.00", "$9", "1200.50", `"1,200.50"`),
 		replaced("2025-01-31", "31/01/2025", "2025-02-01", "01/02/2025"), replaced("2025-01-31", "1/31/25", "2025-02-01", "2/1/25"),
 		replaced("2025-01-31", "45688", "2025-02-01", "1 Feb 2025"), replaced(",2,", ",2.0,", "A2", `"=""A2"""`),
+		replaced("9.00", "９．００", "USD", "ＵＳＤ", "2025-02-01", "２０２５／０２／０１"), replaced("1200.50", "1.20050E+03"),
 	} {
 		if got := summary(text, shopfile.Options{}); got != plainSummary {
 			t.Errorf("%q\ngave\n%s", text, got)

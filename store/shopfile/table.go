@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 const wantedColumns = "orders need customer_id, customer_name, invoice_id, date, item, quantity, unit_price and currency, " +
@@ -173,6 +175,9 @@ func (t *table) pick(line int, record []string, row *cells) error {
 		}
 		if row[c] = strings.TrimSpace(strings.ReplaceAll(record[at], "\x00", "")); strings.Contains(row[c], "\ufffd") || !utf8.ValidString(row[c]) {
 			return fmt.Errorf("line %d is not in UTF-8, so its letters would be misread: save the file as CSV UTF-8", line)
+		}
+		if column(c).isFigure() && utf8.RuneCountInString(row[c]) != len(row[c]) { // an East Asian keyboard types １２．５０
+			row[c] = width.Fold.String(row[c])
 		}
 	}
 	return nil
