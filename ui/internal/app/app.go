@@ -36,8 +36,9 @@ type App struct {
 	Practice Practice
 
 	// server is the App that this one was made from by For.
-	server *App
-	shared shared
+	server  *App
+	shared  shared
+	opening opening
 
 	mu    sync.Mutex
 	agent *agent.Agent

@@ -9,8 +9,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// frameTime keeps an idle console under 1% of a core, since the renderer wakes for each frame even when nothing changes.
-const frameTime = 50 * time.Millisecond
+const (
+	// frameTime keeps an idle console under 1% of a core, since the renderer wakes for each frame even when nothing changes.
+	frameTime = 50 * time.Millisecond
+	// remoteFrameTime is shorter, since a remote console also waits for the database and the network.
+	remoteFrameTime = 20 * time.Millisecond
+)
 
 // eager writes frames itself until a time just before the renderer's first, which then paints over them.
 type eager struct {

@@ -47,7 +47,7 @@ func RunOn(ctx context.Context, a *app.App, t Terminal) error {
 	renderer.SetColorProfile(t.Colours)
 	root := newConsole(ctx, a, look.NewStyles(renderer))
 	root.startAt(screen.Holds)
-	program := newProgram(ctx, &paced{Model: root}, tea.WithInput(t.In), tea.WithOutput(t.Out))
+	program := newProgram(ctx, &paced{Model: root}, remoteFrameTime, tea.WithInput(t.In), tea.WithOutput(t.Out))
 	go func() {
 		for size := range t.Sizes {
 			program.Send(tea.WindowSizeMsg{Width: size.Width, Height: size.Height})
@@ -63,11 +63,11 @@ func (c *console) startAt(first screen.Name) {
 
 // show runs a model that is, or wraps, the console on the process's own terminal.
 func show(ctx context.Context, model tea.Model, root *console) error {
-	return run(ctx, newProgram(ctx, &eager{model, time.Now().Add(frameTime * 3 / 4)}), root, os.Stdout)
+	return run(ctx, newProgram(ctx, &eager{model, time.Now().Add(frameTime * 3 / 4)}, frameTime), root, os.Stdout)
 }
 
-func newProgram(ctx context.Context, model tea.Model, options ...tea.ProgramOption) *tea.Program {
-	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(int(time.Second/frameTime)), tea.WithoutSignalHandler())...)
+func newProgram(ctx context.Context, model tea.Model, frame time.Duration, options ...tea.ProgramOption) *tea.Program {
+	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(int(time.Second/frame)), tea.WithoutSignalHandler())...)
 }
 
 // run runs the program, and then has the console write what is waiting.

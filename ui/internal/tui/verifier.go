@@ -57,6 +57,9 @@ func (c *console) verifyNext() tea.Cmd {
 			return verdict, err
 		})
 	}
+	if trail.Records == 0 && trail.Fault == "" {
+		verify, v.wantNews = a.Opening(fmt.Sprint(c.env.Overview.Epoch, scope.Quick), verify), true
+	}
 	return screen.Do(c.env, verify, func(verdict guard.Verdict, err error) tea.Cmd {
 		if v.running, trail.Checking, trail.Err = false, v.wantAll, err; err == nil {
 			trail.Verdict, trail.Replayed = verdict, trail.Replayed || verdict.Books.Checked

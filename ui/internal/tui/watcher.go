@@ -20,7 +20,7 @@ const (
 	// calm is the least time between two reloads of a busy store, unless a hold arrives.
 	calm = 600 * time.Millisecond
 	// beat is how often it looks for one meanwhile. Every console keeps to the same times, so that they share their reads.
-	beat = 40 * time.Millisecond
+	beat = 25 * time.Millisecond
 )
 
 // watcher follows the store, whichever process changes it.
