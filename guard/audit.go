@@ -41,7 +41,7 @@ type Entry struct {
 	// A proposal has a Session. Any other record may have a Note, which for a policy is its text.
 	Session *store.Evidence
 	Note    string
-	// Subject is what the record's action first asked for.
+	// Subject is the action's terms before this record: what was asked for, or once it is applied, what was.
 	Subject store.Terms
 	// Erased says that its customer's text was erased after it.
 	Erased bool
@@ -58,7 +58,9 @@ func entry(tx *store.Tx, n int64) Entry {
 		e.Session = &evidence
 	}
 	if a, ok := store.Actions.Get(tx, record.Action); ok {
-		e.Subject = a.Asked
+		if e.Subject = a.Asked; a.AppliedIn > 0 && n > a.AppliedIn {
+			e.Subject = a.Terms
+		}
 	}
 	return e
 }

@@ -80,8 +80,12 @@ func (c *console) check(ctx context.Context, path, key string) error {
 
 func (c *console) receipt(records []store.Record) {
 	rows := [][]string{{"N", "WHEN", "BY", "WHAT", "ABOUT"}}
+	terms := cmp.Or(records[0].Terms, &store.Terms{})
 	for _, record := range records {
-		e := guard.Entry{Record: record, Subject: *cmp.Or(records[0].Terms, &store.Terms{})}
+		e := guard.Entry{Record: record, Subject: *terms}
+		if record.Type == store.EventApproved {
+			terms = cmp.Or(record.Terms, terms)
+		}
 		event, _ := view.Event(e)
 		rows = append(rows, []string{fmt.Sprint(e.N), view.Time(e.At), string(e.Actor), event, view.Summary(e)})
 	}
