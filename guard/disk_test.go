@@ -5,6 +5,7 @@ package guard_test
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -13,7 +14,27 @@ import (
 	"countersign/guard"
 )
 
+// ranApart runs a test in a process of its own, and is false in that process. A limit or a change of user holds for a
+// whole process, including the log that go test has it write.
+func ranApart(t *testing.T) bool {
+	const apart = "GUARD_TEST_APART"
+	if os.Getenv(suiteServer) != "" {
+		t.Skip("it is about a file")
+	} else if os.Getenv(apart) != "" {
+		return false
+	}
+	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^"+t.Name()+"$", "-test.v")
+	cmd.Env = append(os.Environ(), apart+"=1")
+	if output, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
+		t.Errorf("%v\n%s", err, output)
+	}
+	return true
+}
+
 func TestAFullDiskRecordsNothingAndLosesNothing(t *testing.T) {
+	if ranApart(t) {
+		return
+	}
 	d := withHistory(t)
 	var room syscall.Rlimit
 	d.ok(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &room))
@@ -32,6 +53,9 @@ func TestAFullDiskRecordsNothingAndLosesNothing(t *testing.T) {
 }
 
 func TestAReadOnlyFolderCanBeReadAndSaysWhyItCannotBeWritten(t *testing.T) {
+	if ranApart(t) {
+		return
+	}
 	d := withHistory(t)
 	d.ok(filepath.Walk(filepath.Dir(filepath.Dir(d.path("console.db"))), func(path string, _ fs.FileInfo, _ error) error {
 		t.Cleanup(func() { _ = os.Chmod(path, 0o700) })
