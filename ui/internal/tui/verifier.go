@@ -57,12 +57,14 @@ func (c *console) verifyNext() tea.Cmd {
 			return verdict, err
 		})
 	}
-	if trail.Records == 0 && trail.Fault == "" {
-		verify, v.wantNews = a.Opening(fmt.Sprint(c.env.Overview.Epoch, scope.Quick), verify), true
+	opening := trail.Records == 0 && trail.Fault == ""
+	if opening {
+		verify = a.Opening(fmt.Sprint(c.env.Overview.Epoch, scope.Quick), verify)
 	}
 	return screen.Do(c.env, verify, func(verdict guard.Verdict, err error) tea.Cmd {
 		if v.running, trail.Checking, trail.Err = false, v.wantAll, err; err == nil {
 			trail.Verdict, trail.Replayed = verdict, trail.Replayed || verdict.Books.Checked
+			v.wantNews = v.wantNews || opening // its verdict may be another console's, from before the latest records
 		}
 		return c.verifyNext()
 	})
