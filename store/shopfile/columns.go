@@ -41,7 +41,14 @@ const (
 )
 
 // isFigure says that a column has amounts, dates or codes, which are read and not kept as they were typed.
-func (c column) isFigure() bool { return c >= date && c <= tax && c != item || c >= amount }
+func (c column) isFigure() bool {
+	switch c {
+	case date, currency, status, total, subtotal, shipping, orderTax, orderDiscount, refunded,
+		quantity, unitPrice, discount, tax, amount, closedAt:
+		return true
+	}
+	return false
+}
 
 // sortOfFile is what a table lists.
 type sortOfFile int
