@@ -3,12 +3,9 @@ package store
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/currency"
 )
 
 // Cents is an amount in a currency's smallest unit.
@@ -17,45 +14,12 @@ type Cents int64
 // MaxCents caps every amount at the door, so that no sum can overflow.
 const MaxCents Cents = 1e13
 
-// Currency is an ISO 4217 code in upper case.
-type Currency string
-
-// USD is the currency of the demo shop and of Chinook.
-const USD Currency = "USD"
-
-// ParseCurrency reads a currency code in any letter case.
-func ParseCurrency(code string) (Currency, error) {
-	unit, err := currency.ParseISO(strings.TrimSpace(code))
-	if err != nil {
-		return "", fmt.Errorf("%q is not a currency: use a three-letter code such as USD", code)
-	}
-	return Currency(unit.String()), nil
-}
-
-// digits is the number of decimal places: 2 for USD, 0 for JPY.
-func (c Currency) digits() int {
-	if c == USD { // the lookup is slow, and this is most of them
-		return 2
-	}
-	unit, err := currency.ParseISO(string(c))
-	if err != nil {
-		return 2
-	}
-	digits, _ := currency.Standard.Rounding(unit)
-	return digits
-}
-
-// Unit is one whole unit of it, such as a dollar.
-func (c Currency) Unit() Cents { return Cents(math.Pow10(c.digits())) }
-
-var symbols = map[Currency]string{USD: "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
-
 // Plain writes an amount as it is typed: 1250.00.
 func (c Currency) Plain(amount Cents) string {
 	if amount < 0 {
 		return "-" + c.Plain(-amount)
 	}
-	digits := c.digits()
+	digits := c.Decimals()
 	text := strconv.FormatInt(int64(amount), 10)
 	text = strings.Repeat("0", max(digits+1-len(text), 0)) + text
 	if digits == 0 {
@@ -69,19 +33,21 @@ func (c Currency) Format(amount Cents) string {
 	symbol, ok := symbols[c]
 	switch {
 	case !ok:
-		return c.Plain(amount) + " " + string(c)
+		return c.Plain(amount) + " " + c.Code()
 	case amount < 0:
 		return "-" + symbol + c.Plain(-amount)
 	}
 	return symbol + c.Plain(amount)
 }
 
-// The spellings of an amount, each as whole part and fraction: ungrouped, 1,250.00, 1.250,00 and 1 250,00.
+// The spellings of an amount, each as whole part and fraction: ungrouped, 1,250.00, 1.250,00, 1 250,00 and
+// India's 1,25,000.00.
 var amountForms = []*regexp.Regexp{
 	regexp.MustCompile(`^(\d*)(?:[.,](\d+))?$`),
 	regexp.MustCompile(`^([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$`),
 	regexp.MustCompile(`^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$`),
 	regexp.MustCompile(`^([1-9]\d{0,2}(?:[ '’\x{a0}\x{202f}]\d{3})+)(?:[.,](\d+))?$`),
+	regexp.MustCompile(`^([1-9]\d?(?:,\d{2})+,\d{3})(?:\.(\d+))?$`),
 }
 
 var (
@@ -92,20 +58,17 @@ var (
 // Parse reads an amount as people type it: 12.5, 12,50, $12.50, 1,250.00 or 12.50 USD. It refuses a negative amount,
 // a fraction of the smallest unit, and 1,250, which is a thousand times more in one country than in another.
 func (c Currency) Parse(text string) (Cents, error) {
-	number := strings.ToUpper(strings.TrimSpace(text))
-	for _, mark := range []string{string(c), symbols[c]} {
-		number = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(number, mark), mark))
-	}
+	number := c.bare(strings.ToUpper(strings.TrimSpace(text)))
 	if strings.HasPrefix(number, "-") {
 		return 0, fmt.Errorf("the amount %q is negative", text)
 	}
 	if parts := scientific.FindStringSubmatch(number); parts != nil {
-		if exponent, _ := strconv.Atoi(parts[2]); len(parts[1])-exponent < c.digits() { // 2.00E+01 may have been 19.99
+		if exponent, _ := strconv.Atoi(parts[2]); len(parts[1])-exponent < c.Decimals() { // 2.00E+01 may have been 19.99
 			return 0, fmt.Errorf("a spreadsheet may have rounded the amount %q: write it in full, like %s", text, c.Plain(1250))
 		}
 		number = Decimal(json.Number(strings.Replace(number, ",", ".", 1)))
 	}
-	if c.digits() == 0 && groupedWhole.MatchString(number) { // with no decimals, 1,250 reads one way
+	if c.groupsThousands(number) {
 		number = strings.NewReplacer(",", "", ".", "").Replace(number)
 	}
 	for _, form := range amountForms {
@@ -113,18 +76,24 @@ func (c Currency) Parse(text string) (Cents, error) {
 			return c.minorUnits(text, parts[1], parts[2])
 		}
 	}
-	return 0, fmt.Errorf("%q is not an amount in %s: write it like %s", text, c, c.Plain(1250))
+	return 0, fmt.Errorf("%q is not an amount in %s: write it like %s", text, c.Code(), c.Plain(1250))
+}
+
+// groupsThousands says that a number such as 1,250 reads only one way, since the currency's prices are whole units.
+func (c Currency) groupsThousands(number string) bool {
+	asPlainWritesIt := c.Decimals() == 3 && strings.Contains(number, ".")
+	return c.Whole().Decimals() == 0 && groupedWhole.MatchString(number) && !asPlainWritesIt
 }
 
 func (c Currency) minorUnits(text, whole, fraction string) (Cents, error) {
-	digits := c.digits()
+	digits := c.Decimals()
 	if len(fraction) == 3 && digits != 3 && len(whole) <= 3 && strings.Trim(whole, "0") != "" {
 		return 0, fmt.Errorf("the amount %q could be thousands or decimals: write it without grouping, like %s",
 			text, c.Plain(125000))
 	}
 	fraction = strings.TrimRight(fraction, "0")
 	if len(fraction) > digits {
-		return 0, fmt.Errorf("the amount %q has more decimal places than %s, which has %d", text, c, digits)
+		return 0, fmt.Errorf("the amount %q has more decimal places than %s, which has %d", text, c.Code(), digits)
 	}
 	whole = strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
