@@ -47,7 +47,17 @@ type Options struct {
 	Model string
 	// Planner is one of [Planners]. Empty is the first.
 	Planner string
+	// EmbedModel is Ollama's embedding model, or [NoEmbedModel]. Empty is the best one installed, unless Model is builtin.
+	EmbedModel string
+	// CacheDir is where the embeddings of example phrases are kept between runs. Empty keeps them in memory only.
+	CacheDir string
+	// Impatient has a turn go ahead with the readers that are ready while [Agent.Warm] readies the others. Otherwise a
+	// turn waits for every reader.
+	Impatient bool
 }
+
+// NoEmbedModel, as [Options.EmbedModel], turns embeddings off.
+const NoEmbedModel = "none"
 
 // planners makes each way of using a language model, the default first.
 var planners = []struct {

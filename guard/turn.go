@@ -177,6 +177,7 @@ type Reply struct {
 	Text  string
 	Model string
 	Trace store.Trace
+	store.Reading
 	// Withheld is what the model wrote if the reply check kept it back, and Causes says why.
 	Withheld string
 	Causes   []string
@@ -189,6 +190,7 @@ func (t *Turn) Finish(reply Reply) (store.Message, error) {
 		Model: Redact(reply.Model), Millis: time.Since(t.started).Milliseconds(), Trace: reply.Trace,
 	}
 	message.Trace.Prompt, message.Trace.Plan = Redact(reply.Trace.Prompt), Redact(reply.Trace.Plan)
+	message.Reading = redactReading(reply.Reading)
 	t.promises = distinct(append(t.promises, promises(message.Withheld)...), Redact)
 	var causes []string
 	for _, cause := range reply.Causes {
@@ -210,4 +212,17 @@ func (t *Turn) Finish(reply Reply) (store.Message, error) {
 		}
 	})
 	return message, err
+}
+
+func redactReading(r store.Reading) store.Reading {
+	r.Answer, r.Missed = Redact(r.Answer), clip(Redact(r.Missed), MaxMessage)
+	if r.Asks != nil {
+		asks := *r.Asks
+		asks.Choices = slices.Clone(asks.Choices)
+		for i, choice := range asks.Choices {
+			asks.Choices[i].Text, asks.Choices[i].Answer = Redact(choice.Text), Redact(choice.Answer)
+		}
+		r.Asks = &asks
+	}
+	return r
 }

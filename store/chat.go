@@ -48,6 +48,74 @@ type Message struct {
 	Model    string `json:"model,omitempty"`
 	Millis   int64  `json:"ms,omitempty"`
 	Trace    Trace  `json:"trace,omitzero"`
+	Reading
+}
+
+// Intent is something that a customer can ask for, such as "refund" or "order_status".
+type Intent string
+
+// ReaderName is one of the three ways in which a message is read.
+type ReaderName string
+
+// The readers.
+const (
+	ByWords     ReaderName = "words"
+	ByEmbedding ReaderName = "embedding"
+	ByModel     ReaderName = "model"
+)
+
+// Reading is what the agent made of the customer's message. It is kept with the agent's reply.
+type Reading struct {
+	// Intents is empty if the message wasn't understood.
+	Intents []Intent `json:"intents,omitempty"`
+	// Answer is the heading of the owner's topic that the reply quotes.
+	Answer string       `json:"answer,omitempty"`
+	ReadBy []ReaderName `json:"read_by,omitempty"`
+	// Warming has the readers that weren't ready, and so were left out.
+	Warming []ReaderName `json:"warming,omitempty"`
+	Asks    *Asks        `json:"asks,omitempty"`
+	// Missed is what the customer asked and got no answer to, in their words. It can be from the message before, if they
+	// turned down the agent's guesses.
+	Missed string `json:"missed,omitempty"`
+}
+
+// About is what a question to the customer is about.
+type About string
+
+// What the agent can ask about. The customer answers in their own words, or as each line says.
+const (
+	AboutIntent  About = "intent"  // a key
+	AboutOrder   About = "order"   // a key
+	AboutLines   About = "lines"   // one or more keys
+	AboutUnits   About = "units"   // a number; the line is the one choice
+	AboutText    About = "text"    // any text
+	AboutConfirm About = "confirm" // yes or no
+)
+
+// Asks is the question with which a reply ends, so that a client can show buttons.
+type Asks struct {
+	About    About     `json:"about"`
+	Choices  []Choice  `json:"choices,omitempty"`
+	Proposal *Proposed `json:"proposal,omitempty"`
+}
+
+// Choice is one answer to a question. Sending its key picks it.
+type Choice struct {
+	Key     string    `json:"key"`
+	Text    string    `json:"text"`
+	Intent  Intent    `json:"intent,omitempty"`
+	Answer  string    `json:"answer,omitempty"`
+	Invoice InvoiceID `json:"invoice,omitempty"`
+	Line    LineID    `json:"line,omitempty"`
+}
+
+// Proposed is what a yes would ask for. An offer of a person has the kind "handoff".
+type Proposed struct {
+	Kind    Kind           `json:"kind"`
+	Invoice InvoiceID      `json:"invoice,omitempty"`
+	Lines   []LineID       `json:"lines,omitempty"`
+	Units   map[LineID]int `json:"units,omitempty"`
+	Amount  Cents          `json:"amount_cents"`
 }
 
 // Trace is how a turn was planned, for a person who wants to see.

@@ -31,6 +31,7 @@ type Turn struct {
 	Message string
 	History []store.Message
 	Trace   store.Trace
+	Reading store.Reading
 
 	inner    *guard.Turn
 	show     func(text string)
@@ -120,7 +121,7 @@ func (t *Turn) Close(cutShort bool) guard.Reply {
 		t.Say("Sorry, I don't have an answer that your records back, and nothing on your account has changed just now. " +
 			"I can look up your invoices, spending and requests, or pass you to a person.")
 	}
-	reply := guard.Reply{Text: strings.TrimSpace(t.reply), Trace: t.Trace}
+	reply := guard.Reply{Text: strings.TrimSpace(t.reply), Trace: t.Trace, Reading: t.Reading}
 	if t.problems != nil {
 		reply.Withheld, reply.Causes = strings.TrimSpace(t.written), t.problems
 	}

@@ -18,6 +18,7 @@ const (
 	Text    Type = "string"
 	Integer Type = "integer"
 	List    Type = "array"
+	Counts  Type = "object" // from an id to a whole number
 )
 
 // Param is one of a tool's parameters.
@@ -26,6 +27,37 @@ type Param struct {
 	Type     Type
 	About    string
 	Required bool
+}
+
+// Schema is the JSON schema of the tool's arguments.
+func (t Tool) Schema() json.RawMessage {
+	type property struct {
+		Type   Type      `json:"type"`
+		About  string    `json:"description,omitempty"`
+		Items  *property `json:"items,omitempty"`
+		Values *property `json:"additionalProperties,omitempty"`
+	}
+	schema := struct {
+		Type       Type                `json:"type"`
+		Properties map[string]property `json:"properties"`
+		Required   []string            `json:"required,omitempty"`
+		Others     bool                `json:"additionalProperties"`
+	}{Type: Counts, Properties: map[string]property{}}
+	for _, param := range t.Params {
+		p := property{Type: param.Type, About: param.About}
+		switch param.Type {
+		case List:
+			p.Items = &property{Type: Text}
+		case Counts:
+			p.Values = &property{Type: Integer}
+		}
+		schema.Properties[param.Name] = p
+		if param.Required {
+			schema.Required = append(schema.Required, param.Name)
+		}
+	}
+	data, _ := json.Marshal(schema) // strings always encode
+	return data
 }
 
 // Args are a call's arguments, as a planner in code writes them and as a tool reads them.
