@@ -2,9 +2,6 @@ package postgres
 
 import (
 	"cmp"
-	"embed"
-	"fmt"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -15,13 +12,7 @@ import (
 	"countersign/store/internal/kv"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/tern/v2/migrate"
 )
-
-// A released migration is never edited: a change is the next file.
-//
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 // Exists says whether the database has a store, or can't be asked, which opening it then reports.
 func (db *DB) Exists() bool {
@@ -30,44 +21,6 @@ func (db *DB) Exists() bool {
 		return err != nil
 	}
 	return db.ask("SELECT EXISTS (SELECT FROM meta)", nil, &found) != nil || found
-}
-
-// Upgrade brings the tables of an existing store up to this build's. If they are, it needs no right to change them.
-func (db *DB) Upgrade() error {
-	var version int
-	if err := db.ask("SELECT version FROM schema_version", nil, &version); err != nil {
-		return err
-	}
-	if known, _ := migrations.ReadDir("migrations"); version == len(known) {
-		return nil
-	}
-	return db.migrate()
-}
-
-func (db *DB) migrate() error {
-	conn, err := db.connect(db.life)
-	if err != nil {
-		return err
-	}
-	defer conn.Close(db.life)
-	// Two hosts may start at once. And making a schema takes a right that using one doesn't.
-	if _, err := conn.Exec(db.life, `SELECT pg_advisory_lock(hashtext('countersign'), 0);
-		DO $$ BEGIN IF current_schema() IS NULL THEN CREATE SCHEMA countersign; END IF; END $$`); err != nil {
-		return failed(err)
-	}
-	migrator, err := migrate.NewMigrator(db.life, conn, "schema_version")
-	if err != nil {
-		return failed(err)
-	}
-	files, _ := fs.Sub(migrations, "migrations") // the name is valid
-	if err := migrator.LoadMigrations(files); err != nil {
-		return err
-	}
-	if version, err := migrator.GetCurrentVersion(db.life); err == nil && int(version) > len(migrator.Migrations) {
-		return fmt.Errorf("the database's tables have version %d and this console knows up to %d: upgrade the console",
-			version, len(migrator.Migrations))
-	}
-	return failed(migrator.Migrate(db.life))
 }
 
 // Create fills a draft in a temporary file, and then loads it in one transaction.
