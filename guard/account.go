@@ -31,16 +31,29 @@ type Spend struct {
 // Invoice is an invoice with its balance.
 type Invoice struct {
 	store.Invoice
-	Refunded, Held, Left store.Cents
+	// Captured is what was collected. Refunded is what went back: through the gate, outside it, or to the bank. Left is
+	// the rest, after holds. Where the files allow two readings, these are the one that leaves less.
+	Captured, Refunded, Held, Left store.Cents
+	// ChargedBack is the part of Refunded that the bank took.
+	ChargedBack store.Cents
+	// Doubt says why more may be left, and LeftAtMost is how much. Without doubt, that is Left.
+	Doubt      string
+	LeftAtMost store.Cents
+	// UnitsLeft has, for each line, how many of its units can still be asked for.
+	UnitsLeft map[store.LineID]int
+	// Outside are the refunds that the shop paid outside the gate.
+	Outside []store.PastRefund
 	// Claims has each line that a hold, a refund or a standing refusal covers.
 	Claims map[store.LineID]store.Claim
 }
 
 func invoiceOf(b facts.Balance) Invoice {
 	invoice := Invoice{Invoice: b.Invoice, Refunded: b.Refunded, Held: b.Held, Left: b.Left(), Claims: map[store.LineID]store.Claim{}}
+	invoice.Captured, invoice.LeftAtMost, invoice.UnitsLeft = b.Total, b.Left(), map[store.LineID]int{}
 	for _, line := range b.Lines {
+		invoice.UnitsLeft[line.ID] = line.Units()
 		if claim, ok := b.Claim(line.ID); ok {
-			invoice.Claims[line.ID] = claim
+			invoice.Claims[line.ID], invoice.UnitsLeft[line.ID] = claim, 0
 		}
 	}
 	return invoice

@@ -131,6 +131,7 @@ type request struct {
 	chat bool
 	// unjudged is set until a model has been asked whatever the rules would ask it.
 	unjudged bool
+	limits   CallerLimits
 }
 
 func newRequest(agent store.Name, proposal Proposal) *request {

@@ -28,6 +28,8 @@ const (
 	Release Choice = "release"
 	// Annotate only adds the Note, whatever the action's status.
 	Annotate Choice = "note"
+	// Receive says that the goods have come back, and carries out what was approved on their return. It can be edited.
+	Receive Choice = "receive"
 )
 
 // Decision is a reviewer's choice about one action.
@@ -39,6 +41,12 @@ type Decision struct {
 	// Amount, as people type it, or Lines lowers an approval.
 	Amount string
 	Lines  []store.LineID
+	// Units lowers how many units of a line are taken. Zero leaves the line out.
+	Units map[store.LineID]int
+	// OnReturn approves it now, and leaves it held until the choice Receive.
+	OnReturn bool
+	// Message is the reviewer's own sentence, which the customer reads after the notice.
+	Message string
 	// Reason is one of [Reasons]. A rejection needs one.
 	Reason store.Reason
 	// Note is for other reviewers. The customer never sees it.

@@ -128,10 +128,16 @@ func tellBlocked(a store.Action) string {
 }
 
 // notify tells the customer where an action stands, in the transaction that changed it.
-func (t *txn) notify(a store.Action) store.Action {
-	t.say(t.threadOf(a), store.Message{Role: store.SpeakerNotice, Text: Tell(a)})
+func (t *txn) notify(a store.Action) store.Action { return t.notifyWith(a, "") }
+
+// notifyWith adds a reviewer's own sentence to the notice.
+func (t *txn) notifyWith(a store.Action, message string) store.Action {
+	t.say(t.threadOf(a), store.Message{Role: store.SpeakerNotice, Text: strings.TrimSpace(Tell(a) + " " + message)})
 	return a
 }
+
+// reasons are the codes that this store accepts.
+func (t *txn) reasons() []Reason { return Reasons() }
 
 // threadOf is where an action's customer hears of it. An outside agent's action has no thread, so those share one.
 func (t *txn) threadOf(a store.Action) store.Thread {

@@ -26,6 +26,11 @@ type Proposal struct {
 	Invoice  store.InvoiceID  `json:"invoice,omitempty"`
 	// A refund names Lines, or an Amount, or neither for all that is left.
 	Lines []store.LineID `json:"lines,omitempty"`
+	// Units takes only some units of a line. A line that isn't in it means all that is left of that line.
+	Units map[store.LineID]int `json:"units,omitempty"`
+	// Address is the new one, for an address change. Wanted is what the customer would like as a replacement.
+	Address string `json:"address,omitempty"`
+	Wanted  string `json:"wanted,omitempty"`
 	// Amount is written as people type it, such as "12.50". On a plan change it is the credit that comes with it.
 	Amount string `json:"amount,omitempty"`
 	// Currency defaults to the invoice's or the customer's, and must agree with it.

@@ -23,6 +23,7 @@ type Reader struct {
 	gate     *Gate
 	customer store.CustomerID
 	log      *owners // set for one turn's reads
+	caller   caller
 }
 
 // Lookup returns a Reader of one customer, for a reviewer to look with. It records nothing and can change nothing.
@@ -189,15 +190,27 @@ type Offer struct {
 	Genres           []store.Genre // the best selling first
 	Plans            []store.Plan  // the cheapest first
 	RefundWindowDays int
+	// Parcels says that the shop's orders are shipped, and Products that it has a catalogue of them.
+	Parcels, Products bool
 }
 
 // Offer returns the shop's genres, plans and terms, which belong to no customer.
 func (r *Reader) Offer() (Offer, error) {
 	return guarded(r, func(t *txn, _ *owners) (Offer, error) {
-		offer := Offer{store.Genres.List(t.Tx, 0), store.Plans.List(t.Tx, 0), t.policy.RefundWindowDays}
+		offer := Offer{
+			Genres: store.Genres.List(t.Tx, 0), Plans: store.Plans.List(t.Tx, 0), RefundWindowDays: t.policy.RefundWindowDays,
+			Products: store.Products.List(t.Tx, 1) != nil,
+		}
 		slices.SortStableFunc(offer.Genres, func(a, b store.Genre) int { return b.Sold - a.Sold })
 		slices.SortStableFunc(offer.Plans, func(a, b store.Plan) int { return cmp.Compare(a.Monthly, b.Monthly) })
 		return offer, nil
+	})
+}
+
+// Products returns what the shop sells, apart from tracks.
+func (r *Reader) Products() ([]store.Product, error) {
+	return guarded(r, func(t *txn, _ *owners) ([]store.Product, error) {
+		return slices.DeleteFunc(store.Products.List(t.Tx, 0), func(p store.Product) bool { return p.Withdrawn }), nil
 	})
 }
 

@@ -22,6 +22,7 @@ func (g *Gate) Play(by store.Name, customer store.CustomerID) (*Session, error) 
 	s := &Session{&Reader{gate: g}}
 	err := g.aboutCustomer(by, staff("chat as a customer"), customer, "", func(t *txn, record store.Record) error {
 		record.Type, s.customer = store.EventPersonaPicked, record.Customer
+		s.caller.typedBy = t.actor
 		t.record(record)
 		return nil
 	})
@@ -43,7 +44,7 @@ func (s *Session) Begin(thread store.ThreadID, message string) (*Turn, error) {
 	if err := s.gate.Sweep(); err != nil {
 		return nil, err
 	}
-	reader := &Reader{gate: s.gate, customer: s.customer, log: new(owners)}
+	reader := &Reader{gate: s.gate, customer: s.customer, log: new(owners), caller: s.caller}
 	return guarded(reader, func(t *txn, seen *owners) (*Turn, error) {
 		turn := &Turn{Reader: reader, Message: message, Now: t.now, started: time.Now()}
 		if thread == "" {

@@ -64,13 +64,13 @@ func (t *Turn) Called(call store.Call) store.Call {
 }
 
 // Propose puts an action for this customer through the gate, with the session as its evidence. Only the proposal's
-// kind, invoice, lines, amount, plan, reason and confidence are used: the rest is the gate's to find.
+// terms, reason and confidence are used: the rest is the gate's to find.
 func (t *Turn) Propose(ctx context.Context, p Proposal) (Result, error) {
 	r := newRequest(ChatAgent, Proposal{
 		Kind: p.Kind, Customer: t.customer, Invoice: p.Invoice, Lines: p.Lines, Amount: p.Amount, Plan: p.Plan,
-		Reason: p.Reason, Confidence: p.Confidence,
+		Units: p.Units, Address: p.Address, Wanted: p.Wanted, Reason: p.Reason, Confidence: p.Confidence,
 	})
-	r.chat, r.origin.Thread = true, t.Thread
+	r.inChat(t.caller, t.Thread)
 	r.evidence.Transcript, r.evidence.Reads = t.session()
 	t.promises = distinct(append(t.promises, promises(r.evidence.Reason)...), Redact)
 	r.evidence.Terms = t.promises

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"maps"
 	"strings"
 	"time"
 )
@@ -32,7 +34,17 @@ const (
 	FeeWaiver  Kind = "fee_waiver"
 )
 
-// Known says whether the gate knows what the kind touches.
+// The kinds that change an order. Scripts may use the same names for kinds of their own, so test for one with [Terms.Is].
+const (
+	Cancellation  Kind = "cancellation"
+	AddressChange Kind = "address_change"
+	Replacement   Kind = "replacement"
+)
+
+// ChangesOrder says whether it is the name of one of the kinds that change an order.
+func (k Kind) ChangesOrder() bool { return k == Cancellation || k == AddressChange || k == Replacement }
+
+// Known says whether it is one of the four kinds whose names always have the gate's meaning.
 func (k Kind) Known() bool { return k == Credit || k == PlanChange || k.OnInvoice() }
 
 // OnInvoice says whether the kind gives back part of an invoice.
@@ -58,7 +70,25 @@ type Terms struct {
 	Amount   Cents     `json:"amount_cents"`
 	Currency Currency  `json:"currency"`
 	Plan     PlanID    `json:"plan,omitempty"`
+	// Units says how many units it takes of each line that has more than one. A line that isn't in it is taken whole.
+	Units map[LineID]int `json:"units,omitempty"`
+	// OnOrder says that a kind that changes an order has the gate's meaning.
+	OnOrder bool `json:"on_order,omitempty"`
 }
+
+// Is says whether the terms are of one of the gate's kinds, and not of a script's own kind of that name.
+func (t Terms) Is(kind Kind) bool { return t.Kind == kind && (t.OnOrder || !kind.ChangesOrder()) }
+
+// Refunds says whether it sends a payment back: a refund or a cancellation.
+func (t Terms) Refunds() bool { return t.Kind == Refund || t.Is(Cancellation) }
+
+// Draws says whether an invoice's rules apply to it: it gives back or changes part of one, or names one and carries money.
+func (t Terms) Draws() bool {
+	return t.Kind.OnInvoice() || t.OnOrder || t.Invoice != "" && t.Amount > 0
+}
+
+// UnitsOf is how many units it takes of one of its lines.
+func (t Terms) UnitsOf(line Line) int { return cmp.Or(t.Units[line.ID], line.Units()) }
 
 // Money is the amount with its currency.
 func (t Terms) Money() Money { return Money{t.Amount, t.Currency} }
@@ -69,6 +99,11 @@ type Origin struct {
 	Key     KeyHash  `json:"key,omitempty"`
 	Thread  ThreadID `json:"thread,omitempty"`
 	Reopens ActionID `json:"reopens,omitempty"` // the edited or voided action whose unpaid part this is
+	// RaisedBy is the reviewer who proposed it in their own name.
+	RaisedBy Name `json:"raised_by,omitempty"`
+	// TypedBy is the reviewer who typed as the customer. If Remote, they did so over SSH, and can't approve it.
+	TypedBy Name `json:"typed_by,omitempty"`
+	Remote  bool `json:"remote,omitempty"`
 }
 
 // Action is a change to an account that someone proposed, with what has become of it.
@@ -98,6 +133,9 @@ type Action struct {
 	PausedAt time.Time     `json:"paused_at,omitzero"`
 	Paused   time.Duration `json:"paused_ns,omitempty"`
 
+	// AwaitingReturn is set on a hold that has been approved, to be paid when the goods come back. Its clock is stopped.
+	AwaitingReturn bool `json:"awaiting_return,omitempty"`
+
 	Votes       []Name    `json:"votes,omitempty"`
 	EscalatedBy []Name    `json:"escalated_by,omitempty"`
 	DecidedBy   Name      `json:"decided_by,omitempty"` // empty if the gate decided alone
@@ -112,7 +150,7 @@ type Action struct {
 
 // Edited says whether a reviewer lowered it.
 func (a Action) Edited() bool {
-	return a.Amount != a.Asked.Amount || len(a.Lines) != len(a.Asked.Lines)
+	return a.Amount != a.Asked.Amount || len(a.Lines) != len(a.Asked.Lines) || !maps.Equal(a.Units, a.Asked.Units)
 }
 
 // Stands says whether it carries a person's refusal, in whole or part, or a suspension, that nobody has reopened.
@@ -163,5 +201,11 @@ type Payout struct {
 	Attempts int         `json:"attempts,omitempty"`
 	// Uncertain stays set once an attempt has ended with no known outcome, since a later failure doesn't undo it.
 	Uncertain bool `json:"uncertain,omitempty"`
-	Result    Seal `json:"result,omitempty"` // the reference, or the last failure
+	Result    Seal `json:"result,omitempty"` // the reference, or the last failure, or why it was stopped
+	// Stopped says that it waits for a person, for the reason in Result.
+	Stopped bool `json:"stopped,omitempty"`
+	// Pending says that the billing system has taken it, and has yet to say that the money moved.
+	Pending bool `json:"pending,omitempty"`
+	// Reversed says that it failed after it was settled, so the customer has been told that it was paid.
+	Reversed bool `json:"reversed,omitempty"`
 }

@@ -25,6 +25,19 @@ type Setup struct {
 	DataAsOf time.Time `json:"data_as_of,omitzero"`
 	// LossIn is the latest record that restored a backup and gave up what came after it.
 	LossIn int64 `json:"loss_in,omitempty"`
+	// Pages are the owner's documents other than the policy.
+	Pages map[PageName]Page `json:"pages,omitempty"`
+}
+
+// PageName names one of the owner's documents, such as the help page.
+type PageName string
+
+// Page is one of the owner's documents. Its seal changes whenever it is applied, and is empty if it never was.
+type Page struct {
+	Seal Seal      `json:"text"`
+	By   Name      `json:"by"`
+	At   time.Time `json:"at"`
+	Text string    `json:"-"`
 }
 
 // Counter is a family of running totals, kept so that nothing has to scan history.
@@ -97,6 +110,9 @@ type Dispute struct {
 	Invoice  InvoiceID  `json:"invoice,omitempty"`
 	OpenedAt time.Time  `json:"opened_at"`
 	ClosedAt time.Time  `json:"closed_at,omitzero"`
+	// Lost says that the bank took the Amount back, or with none the whole payment.
+	Lost   bool  `json:"lost,omitempty"`
+	Amount Cents `json:"amount_cents,omitempty"`
 }
 
 // GrantKind is what a lead can grant for one customer.

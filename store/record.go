@@ -31,6 +31,11 @@ const (
 	EventPayoutUnknown Event = "payout_unknown"
 	EventSettled       Event = "settled"
 	EventVoided        Event = "voided"
+	// EventAwaiting is an approval that is carried out when the goods come back, which EventApproved then records.
+	EventAwaiting      Event = "awaiting_return"
+	EventPayoutStopped Event = "payout_stopped"
+	EventPayoutPending Event = "payout_pending"
+	EventPayoutRetried Event = "payout_retried" // a lead let a stopped payout go on
 )
 
 // The other events.
@@ -54,6 +59,10 @@ const (
 	EventErased          Event = "erased"
 	EventTokenIssued     Event = "token_issued"
 	EventTokenRevoked    Event = "token_revoked"
+	EventPageApplied     Event = "page_applied"
+	EventConfirmed       Event = "order_confirmed" // a lead said which of two figures is left on an order
+	EventUpgraded        Event = "store_upgraded"
+	EventConverted       Event = "currency_converted"
 )
 
 // Record is one entry of the trail. It holds ids, amounts and facts; free text is in the side record that Text seals.
@@ -88,6 +97,7 @@ type Record struct {
 	Handoff  *Handoff       `json:"handoff,omitempty"`
 	Restore  *Restore       `json:"restore,omitempty"`
 	Token    *Token         `json:"token,omitempty"`
+	Page     PageName       `json:"page,omitempty"`
 }
 
 // PolicyHash is the SHA-256 of a policy's text, in hex.

@@ -45,6 +45,7 @@ var (
 	Genres      = shop[string, Genre]("genres")
 	Tracks      = grouped[string](shop[TrackID, Track]("tracks")) // by genre
 	Plans       = shop[PlanID, Plan]("plans")
+	Products    = shop[ProductID, Product]("products")
 )
 
 // Chats, which the trail vouches for only where an action quotes them.

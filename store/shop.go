@@ -38,18 +38,29 @@ type Shop struct {
 	PastRefunds []PastRefund
 	Tracks      []Track
 	Plans       []Plan
+	Products    []Product
+	// Orders, if it is set, stands in for Invoices.
+	Orders Orders
 
 	// FromOrders says that the customers are known only from these invoices, so what the store knows of them is kept.
 	FromOrders bool
-	// Unpaid are orders that the file lists as not paid. One that the store has as paid has nothing left to refund.
+	// Unpaid are orders that have been voided, of which the file says no more. An invoice's Payment says more.
 	Unpaid []InvoiceID
+	// Unreadable are orders that the file has in rows that couldn't be read. Those that the store knows are flagged.
+	Unreadable []InvoiceID
+	// Totals says that the file gives each order's refunds as a running total in PastRefunds, so none means zero.
+	Totals bool
 	// Refunds and Disputes are about customers and invoices that the store has already.
 	Refunds, Disputes []Listing
-	// AsOf is when the file was saved.
-	AsOf time.Time
+	// AsOf is when the file was saved. What it says may be older, as in a copy, unless Dated says that this is its true time.
+	AsOf  time.Time
+	Dated bool
+	// Live says that it was read from the billing system itself at AsOf, so it ends any doubt about the orders in it.
+	Live bool
 }
 
-// Listing is a row of a file of refunds or disputes. It needs an invoice, or for a dispute at least a customer.
+// Listing is a row of a file of refunds or disputes. It needs an invoice, by its number or by the platform's id for it or
+// for its payment; or for a dispute at least a customer. It may be about an invoice that the same import brings.
 type Listing struct {
 	Row      int
 	ID       string
@@ -60,6 +71,12 @@ type Listing struct {
 	Amount   string
 	Currency Currency
 	Closed   bool
+	// Lost marks a dispute in which the bank took the Amount, or with none the whole payment.
+	Lost bool
+	// Failed marks a refund that never reached the customer.
+	Failed bool
+	// PayoutKey is the key that the refund was sent under, where the billing system keeps that.
+	PayoutKey string
 }
 
 // Persona is a customer with their personal text.
@@ -88,51 +105,6 @@ type Profile struct {
 	Prompts []string `json:"prompts,omitempty"`
 }
 
-// Invoice is what a customer paid for at one time.
-type Invoice struct {
-	ID       InvoiceID  `json:"id"`
-	Customer CustomerID `json:"customer"`
-	Date     time.Time  `json:"date"`
-	Total    Cents      `json:"total_cents"`
-	Currency Currency   `json:"currency"`
-	Lines    []Line     `json:"lines"`
-	// Unpriced says that only the total is known, so part of it can be given back only as an amount.
-	Unpriced bool `json:"unpriced,omitempty"`
-	// Row is its first line in the file that is being imported, if there is one.
-	Row int `json:"-"`
-}
-
-// LineKind says what a line charges for.
-type LineKind string
-
-// The kinds of line. Only a fee can be waived.
-const (
-	LineItem     LineKind = "item"
-	LinePlan     LineKind = "plan"
-	LineFee      LineKind = "fee"
-	LineShipping LineKind = "shipping"
-)
-
-// Line is one charge on an invoice. It carries its own description, because a catalogue changes and an invoice doesn't.
-type Line struct {
-	// ID may be left empty in an import, which then numbers the lines and keeps those numbers from one import to the next.
-	ID       LineID   `json:"id"`
-	Kind     LineKind `json:"kind"`
-	Title    string   `json:"title"`
-	Track    TrackID  `json:"track,omitempty"`
-	Artist   string   `json:"artist,omitempty"`
-	Album    string   `json:"album,omitempty"`
-	Genre    string   `json:"genre,omitempty"`
-	Quantity int      `json:"quantity"`
-	Amount   Cents    `json:"amount_cents"` // for the whole quantity
-}
-
-// Owner says whose an invoice is, for the one question that can't start from a customer.
-type Owner struct {
-	Invoice  InvoiceID  `json:"invoice"`
-	Customer CustomerID `json:"customer"`
-}
-
 // PastRefund is a refund that the shop paid outside the gate.
 type PastRefund struct {
 	ID       string     `json:"id"`
@@ -142,9 +114,9 @@ type PastRefund struct {
 	Amount   Cents      `json:"amount_cents"`
 	Currency Currency   `json:"currency"`
 	At       time.Time  `json:"at"`
-	// Running marks an export's total of all refunds on the invoice. What is stored leaves out those made through the gate.
+	// Running marks an export's total of all refunds on the invoice. What a Reader gives leaves out ours.
 	Running bool `json:"running,omitempty"`
-	// Ours is the action that this is the shop's own record of. While that stands, this doesn't count again.
+	// Ours is the action that this is the shop's own record of, in rows of format 1.
 	Ours ActionID `json:"ours,omitempty"`
 }
 
@@ -181,6 +153,7 @@ type Import struct {
 	Invoices  int       `json:"invoices"`
 	Lines     int       `json:"lines"`
 	Tracks    int       `json:"tracks"`
+	Products  int       `json:"products,omitempty"`
 	Invoiced  Sums      `json:"invoiced,omitempty"`
 	Refunded  Sums      `json:"refunded,omitempty"`
 	AsOf      time.Time `json:"as_of,omitzero"`

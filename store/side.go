@@ -17,6 +17,9 @@ type Evidence struct {
 	Transcript   []Utterance       `json:"transcript,omitempty"`
 	Reads        []Call            `json:"reads,omitempty"`
 	Answers      []Answer          `json:"answers,omitempty"`
+	// Address is the new one in an address change, and Wanted is what the customer would like as a replacement.
+	Address string `json:"address,omitempty"`
+	Wanted  string `json:"wanted,omitempty"`
 	// Digest tells a retry from a different proposal under the same key.
 	Digest string `json:"digest,omitempty"`
 }

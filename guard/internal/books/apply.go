@@ -26,6 +26,13 @@ func Apply(tx *store.Tx, r store.Record) {
 		changeSetup(tx, func(setup *store.Setup) {
 			setup.Policy, setup.PolicyText, setup.PolicyBy, setup.PolicyAt = r.Policy, r.Text, r.Actor, r.At
 		})
+	case r.Page != "":
+		changeSetup(tx, func(setup *store.Setup) {
+			pages := map[store.PageName]store.Page{}
+			maps.Copy(pages, setup.Pages)
+			pages[r.Page] = store.Page{Seal: r.Text, By: r.Actor, At: r.At}
+			setup.Pages = pages
+		})
 	case r.Import != nil:
 		store.Counters.Of(store.CountIssued).Put(tx, store.IssuedBatches, r.Import.Batch)
 		changeSetup(tx, func(setup *store.Setup) { setup.DataAsOf = cmp.Or(r.Import.AsOf, setup.DataAsOf) })

@@ -1,0 +1,45 @@
+package view
+
+import (
+	"encoding/json"
+
+	"countersign/agent"
+	"countersign/store"
+)
+
+// TurnJSON is a turn as scripts see it.
+type TurnJSON struct {
+	Thread  store.ThreadID `json:"thread"`
+	Reply   string         `json:"reply"`
+	Calls   []CallJSON     `json:"calls"`
+	Actions []ActionJSON   `json:"actions"`
+	Model   string         `json:"model"`
+	Millis  int64          `json:"ms"`
+	Notices []string       `json:"notices,omitempty"`
+	Trouble string         `json:"trouble,omitempty"`
+}
+
+// CallJSON is a tool call as scripts see it.
+type CallJSON struct {
+	Name string          `json:"name"`
+	Args json.RawMessage `json:"args"`
+	OK   bool            `json:"ok"`
+}
+
+// Turn gives a turn its public shape.
+func Turn(t agent.Turn) TurnJSON {
+	out := TurnJSON{
+		Thread: t.Thread, Reply: t.Reply.Text, Calls: []CallJSON{}, Actions: []ActionJSON{}, Model: t.Reply.Model,
+		Millis: t.Took.Milliseconds(), Notices: t.Notices,
+	}
+	for _, call := range t.Reply.Calls {
+		out.Calls = append(out.Calls, CallJSON{call.Name, call.Args, call.OK})
+	}
+	for _, a := range t.Actions {
+		out.Actions = append(out.Actions, Action(a))
+	}
+	if t.Trouble != nil {
+		out.Trouble = t.Trouble.Error()
+	}
+	return out
+}
