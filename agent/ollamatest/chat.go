@@ -18,7 +18,7 @@ type Answer struct {
 	Text   string
 	Pieces []string
 	Calls  []Call
-	// Odds are the probabilities of the tokens that could have stood in each chunk's place.
+	// Odds are the probabilities of the tokens that could have stood in each chunk's place. With none, it is certain.
 	Odds map[string]float64
 	// Unfinished ends it at the token limit, and Dies with an error in place of its last chunk.
 	Unfinished, Dies bool
@@ -31,12 +31,16 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, mode Mode, req req
 	if s.fail(w, r, mode, api.ChatResponse{Message: api.Message{Role: "assistant", Content: "["}}) {
 		return
 	}
-	answer := s.nextAnswer(req.Format)
+	answer := s.nextAnswer(req)
 	if answer.Pieces == nil {
 		answer.Pieces = strings.SplitAfter(answer.Text, " ")
 	}
 	for _, piece := range answer.Pieces {
-		send(w, api.ChatResponse{Model: req.Model, Message: api.Message{Role: "assistant", Content: piece}, Logprobs: answer.logprobs(piece)})
+		chunk := api.ChatResponse{Model: req.Model, Message: api.Message{Role: "assistant", Content: piece}}
+		if req.Logprobs && mode != OldServer {
+			chunk.Logprobs = answer.logprobs(piece)
+		}
+		send(w, chunk)
 	}
 	if answer.Dies {
 		send(w, failure{"model runner has unexpectedly stopped"})
@@ -61,11 +65,14 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, mode Mode, req req
 	send(w, last)
 }
 
-func (s *Server) nextAnswer(format *schema) Answer {
+func (s *Server) nextAnswer(req request) Answer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.answerer != nil {
+		return s.answerer(req.Messages)
+	}
 	if len(s.answers) == 0 {
-		return Answer{Text: format.example()}
+		return Answer{Text: req.Format.example()}
 	}
 	answer := s.answers[0]
 	if len(s.answers) > 1 {
@@ -76,7 +83,7 @@ func (s *Server) nextAnswer(format *schema) Answer {
 
 func (a Answer) logprobs(piece string) []api.Logprob {
 	if a.Odds == nil {
-		return nil
+		a.Odds = map[string]float64{piece: 1}
 	}
 	token := api.Logprob{TokenLogprob: api.TokenLogprob{Token: piece, Logprob: math.Log(cmp.Or(a.Odds[piece], 1))}}
 	for _, rival := range slices.Sorted(maps.Keys(a.Odds)) {

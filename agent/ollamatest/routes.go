@@ -2,9 +2,11 @@ package ollamatest
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/types/model"
@@ -15,6 +17,10 @@ type request struct {
 	Model  string    `json:"model"`
 	Format *schema   `json:"format"`
 	Tools  api.Tools `json:"tools"`
+
+	Messages []Message `json:"messages"`
+	Logprobs bool      `json:"logprobs"`
+	Input    []string  `json:"input"`
 }
 
 type failure struct {
@@ -39,9 +45,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	case MissingModel:
 		models = nil
 	}
-	found := slices.IndexFunc(models, func(m Model) bool { return m.Name == req.Model || m.Name == req.Model+":latest" })
+	named := model.ParseName(req.Model)
+	found := slices.IndexFunc(models, func(m Model) bool { return model.ParseName(m.Name).EqualFold(named) })
 
 	switch path := r.URL.Path; {
+	case path == "/api/version" && mode == OldServer:
+		send(w, map[string]string{"version": "0.12.3"})
 	case path == "/api/version":
 		send(w, map[string]string{"version": "0.24.0"})
 	case path == "/api/tags":
@@ -55,8 +64,16 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	case path == "/api/chat" && found >= 0 && req.Tools != nil && !models[found].Tools:
 		w.WriteHeader(http.StatusBadRequest)
 		send(w, failure{req.Model + " does not support tools"})
+	case path == "/api/chat" && req.Tools != nil && req.Logprobs:
+		w.WriteHeader(http.StatusBadRequest)
+		send(w, failure{"logprobs is not supported with tools + stream"})
+	case path == "/api/chat" && found >= 0 && models[found].Thinks:
+		send(w, api.ChatResponse{Message: api.Message{Role: "assistant", Thinking: "Okay, so"}})
+		send(w, api.ChatResponse{Done: true, DoneReason: "length"})
 	case path == "/api/chat" && found >= 0:
 		s.chat(w, r, mode, req, len(body))
+	case path == "/api/embed" && found >= 0:
+		s.embed(w, r, mode, req.Input)
 	default:
 		w.WriteHeader(http.StatusNotFound)
 		send(w, failure{"model '" + req.Model + "' not found"})
@@ -66,7 +83,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 func tags(models []Model) api.ListResponse {
 	var list api.ListResponse
 	for _, m := range models {
-		list.Models = append(list.Models, api.ListModelResponse{Name: m.Name, Model: m.Name, Size: m.Size, RemoteHost: m.RemoteHost})
+		list.Models = append(list.Models, api.ListModelResponse{
+			Name: m.Name, Model: m.Name, Size: m.Size, RemoteHost: m.RemoteHost, Digest: fmt.Sprintf("%x", "fake "+m.Name),
+		})
 	}
 	return list
 }
@@ -75,10 +94,17 @@ func show(m Model) api.ShowResponse {
 	if m.Embedding {
 		return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityEmbedding}}
 	}
+	shown := api.ShowResponse{Capabilities: []model.Capability{model.CapabilityCompletion}}
 	if m.Tools {
-		return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityCompletion, model.CapabilityTools}}
+		shown.Capabilities = append(shown.Capabilities, model.CapabilityTools)
 	}
-	return api.ShowResponse{Capabilities: []model.Capability{model.CapabilityCompletion}}
+	if m.Thinks || m.CanThink {
+		shown.Capabilities = append(shown.Capabilities, model.CapabilityThinking)
+	}
+	if m.Thinks {
+		shown.Thinking = &model.Thinking{Values: []any{"low", "high"}, Default: "low"}
+	}
+	return shown
 }
 
 func (s *Server) pull(w http.ResponseWriter, r *http.Request, mode Mode, name string, installed bool) {
@@ -89,7 +115,7 @@ func (s *Server) pull(w http.ResponseWriter, r *http.Request, mode Mode, name st
 	const size = 1_000_000_000
 	if !installed {
 		s.mu.Lock()
-		s.models = append(s.models, Model{Name: name, Size: size})
+		s.models = append(s.models, Model{Name: name, Size: size, Embedding: strings.Contains(name, "minilm")})
 		s.mu.Unlock()
 	}
 	send(w, manifest)

@@ -13,7 +13,7 @@ import (
 // Mode is how the server behaves.
 type Mode int
 
-// Down and MissingModel affect every route. The other failures affect only chat and pull, as when a model misbehaves
+// Down and MissingModel affect every route. The other failures affect only chat, embed and pull, as when a model misbehaves
 // in a sound server.
 const (
 	Healthy      Mode = iota
@@ -23,6 +23,7 @@ const (
 	StreamError       // reports an error inside an HTTP 200
 	MissingModel      // has no models
 	Garbage           // answers with something that is not JSON
+	OldServer         // is a version that reports no probabilities
 )
 
 // Model is an installed model.
@@ -32,6 +33,8 @@ type Model struct {
 	RemoteHost string // set for a cloud model
 	Embedding  bool
 	Tools      bool // it has the tools capability
+	// Thinks says that it reasons whatever it is asked, and that the server says so. CanThink is only the capability.
+	Thinks, CanThink bool
 }
 
 // Server is a running fake. Its methods may be called while it serves.
@@ -46,6 +49,7 @@ type Server struct {
 	mode     Mode
 	models   []Model
 	answers  []Answer
+	answerer func([]Message) Answer
 	arrived  chan struct{} // closed and replaced at each request
 	requests map[string][]string
 }
@@ -90,7 +94,20 @@ func (s *Server) Reply(texts ...string) {
 func (s *Server) Play(answers ...Answer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.answers = slices.Clone(answers)
+	s.answers, s.answerer = slices.Clone(answers), nil
+}
+
+// Message is one message of a chat request.
+type Message struct {
+	Role string `json:"role"`
+	Text string `json:"content"`
+}
+
+// AnswerWith makes each later chat reply from its prompt.
+func (s *Server) AnswerWith(answerer func(prompt []Message) Answer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answerer = answerer
 }
 
 // Await returns the bodies received on a path as soon as there are n of them, or when ctx ends.

@@ -48,14 +48,16 @@ func (m Model) Ask(ctx context.Context, question, about string) (bool, error) {
 	if json.Unmarshal([]byte(reply.Text), &answer) != nil || answer != "yes" && answer != "no" {
 		return false, fmt.Errorf("%w: %s said neither yes nor no", ErrNoAnswer, m.Name)
 	}
+	if len(reply.Tokens) == 0 {
+		return false, fmt.Errorf("%w: %w", ErrNoAnswer, ollama.NoLogprobs(m.Name))
+	}
 	if belief(reply.Tokens, answer) < sure {
 		return false, ErrUnsure
 	}
 	return answer == "yes", nil
 }
 
-// belief is the answer's share of the probability that the model gave to yes and no, however they are spelt. A server
-// that reports no probabilities is taken at its word.
+// belief is the answer's share of the probability that the model gave to yes and no, however they are spelt.
 func belief(tokens []ollama.Token, answer string) float64 {
 	bare := func(t ollama.Token) string { return strings.ToLower(strings.Trim(t.Text, "\" \n")) }
 	for _, token := range tokens {
@@ -71,5 +73,5 @@ func belief(tokens []ollama.Token, answer string) float64 {
 		}
 		return odds[answer] / (odds["yes"] + odds["no"])
 	}
-	return 1
+	return 0
 }

@@ -31,10 +31,10 @@ var examples = []struct{ record, question, answer string }{
 }
 
 // inert keeps a text from closing its record, or from spelling a template's own markers in angle brackets.
-var inert = strings.NewReplacer("<", "(", ">", ")")
+func inert(text string) string { return strings.ReplaceAll(ollama.Plain(text), ">", ")") }
 
 func asking(question, about string) ollama.Message {
-	record := inert.Replace(strings.TrimSpace(guard.Redact(about)))
+	record := inert(strings.TrimSpace(guard.Redact(about)))
 	return ollama.Message{Role: ollama.User, Text: fmt.Sprintf("<record>\n%s\n</record>\n%s", record, guard.Redact(question))}
 }
 

@@ -3,8 +3,6 @@ package ollama
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"net/http"
 	"strings"
 	"time"
 
@@ -74,20 +72,44 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 // Chats counts the requests begun so far. While it stays the same, this client has not replaced the cached prompt.
 func (c *Client) Chats() int64 { return c.chatCount.Load() }
 
-// Stream is [Client.Chat], passing each piece of the reply's text to heard as it comes.
+// Stream is [Client.Chat], passing each piece of the reply's text to heard as it comes. A model's reasoning is never
+// passed on, so the text of one that can reason comes in one piece, once it is known where the answer starts.
 func (c *Client) Stream(ctx context.Context, request Request, heard func(piece string)) (Reply, error) {
 	c.chatCount.Add(1)
-	if err := c.requireLocal(ctx, request.Model); err != nil {
+	traits, err := c.traitsOf(ctx, request.Model)
+	if err != nil {
 		return Reply{}, err
 	}
+	each := heard
+	if traits.mayThink {
+		each = func(string) {}
+	}
+	reply, err := c.receive(ctx, request, each)
+	if err != nil {
+		return Reply{}, err
+	}
+	var answered bool
+	if reply.Text, answered = answerIn(reply.Text); !answered {
+		return Reply{}, thinks(request.Model)
+	}
+	// One that ran out of tokens may still have been reasoning.
+	if traits.mayThink && !reply.Unfinished {
+		heard(reply.Text)
+	}
+	return reply, nil
+}
+
+func (c *Client) receive(ctx context.Context, request Request, heard func(piece string)) (reply Reply, err error) {
 	var (
-		reply Reply
-		text  strings.Builder
-		done  bool
+		text strings.Builder
+		done bool
 	)
-	err := c.watch(ctx, c.patience, func(ctx context.Context, alive func()) error {
+	err = c.watch(ctx, c.patience, func(ctx context.Context, alive func()) error {
 		err := c.api.Chat(ctx, request.wire(), func(chunk api.ChatResponse) error {
 			alive()
+			if strings.TrimSpace(chunk.Message.Thinking) != "" {
+				return thinks(request.Model)
+			}
 			text.WriteString(chunk.Message.Content)
 			for _, p := range chunk.Logprobs {
 				reply.Tokens = append(reply.Tokens, tokenOf(p))
@@ -102,20 +124,13 @@ func (c *Client) Stream(ctx context.Context, request Request, heard func(piece s
 			}
 			return nil
 		})
-		var status api.StatusError
-		switch {
-		case errors.As(err, &status) && status.StatusCode == http.StatusNotFound:
-			return missing(request.Model)
-		case err == nil && !done: // a stream can end cleanly halfway
+		if err == nil && !done { // a stream can end cleanly halfway
 			return ErrCut
 		}
-		return err
+		return orMissing(err, request.Model)
 	})
-	if err != nil {
-		return Reply{}, err
-	}
 	reply.Text = text.String()
-	return reply, nil
+	return reply, err
 }
 
 func tokenOf(p api.Logprob) Token {
@@ -145,7 +160,7 @@ func (r Request) wire() *api.ChatRequest {
 		Truncate:    new(false),
 		Shift:       new(false),
 		Tools:       wireTools(r.Tools),
-		Logprobs:    true,
+		Logprobs:    r.Tools == nil, // llama-server refuses a streamed request that has both
 		TopLogprobs: r.Rivals,
 		Options:     map[string]any{"num_ctx": ContextTokens, "num_predict": r.MaxTokens, "temperature": 0, "repeat_penalty": 1},
 	}

@@ -40,6 +40,7 @@ func serveChat(t *testing.T, handler http.HandlerFunc) string {
 	mux.HandleFunc("/api/tags", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"models":[{"name":"tiny:latest"}]}`)
 	})
+	mux.HandleFunc("/api/show", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{}`) })
 	mux.HandleFunc("/api/chat", handler)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,6 +26,7 @@ type Client struct {
 	host      string
 	patience  time.Duration
 	chatCount *atomic.Int64
+	shown     *sync.Map // each Model's traits
 }
 
 // Option changes a default of [New].
@@ -46,7 +48,10 @@ func New(host string, options ...Option) (*Client, error) {
 		Transport:     strictTransport{&http.Transport{Proxy: nil, DisableKeepAlives: true}},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirect },
 	}
-	c := &Client{api: api.NewClient(base, direct), host: base.String(), patience: defaultPatience, chatCount: new(atomic.Int64)}
+	c := &Client{
+		api: api.NewClient(base, direct), host: base.String(), patience: defaultPatience,
+		chatCount: new(atomic.Int64), shown: new(sync.Map),
+	}
 	for _, option := range options {
 		option(c)
 	}
@@ -55,16 +60,6 @@ func New(host string, options ...Option) (*Client, error) {
 
 // Host is the server's address as a URL.
 func (c *Client) Host() string { return c.host }
-
-// Version asks the server for its version.
-func (c *Client) Version(ctx context.Context) (string, error) {
-	var version string
-	err := c.lookup(ctx, func(ctx context.Context) (err error) {
-		version, err = c.api.Version(ctx)
-		return err
-	})
-	return version, err
-}
 
 func (c *Client) lookup(ctx context.Context, call func(context.Context) error) error {
 	return c.watch(ctx, min(c.patience, lookupPatience), func(ctx context.Context, _ func()) error { return call(ctx) })

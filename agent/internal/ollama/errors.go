@@ -25,6 +25,9 @@ var (
 	ErrMissing = errors.New("model is not installed")
 	ErrRemote  = errors.New("model runs in the cloud")
 	ErrNoTools = errors.New("model lacks the tools capability")
+	ErrThinks  = errors.New("model always thinks before it answers")
+
+	ErrNoLogprobs = errors.New("ollama gives no probabilities")
 )
 
 var errRedirect = errors.New("redirected")
@@ -41,6 +44,19 @@ func remote(name string) error {
 	return fmt.Errorf("%w: %s would send conversations off this machine; choose a local model", ErrRemote, name)
 }
 
+func thinks(name string) error {
+	return fmt.Errorf("%w: %s is too slow for a chat, and can't say what it reads in one word; "+
+		"get one that answers at once with `console model pull %s`", ErrThinks, name, DefaultModel)
+}
+
+// orMissing names the model in a 404, which means that it was removed a moment ago.
+func orMissing(err error, name string) error {
+	if status, ok := errors.AsType[api.StatusError](err); ok && status.StatusCode == http.StatusNotFound {
+		return missing(name)
+	}
+	return err
+}
+
 // explain turns an error from the API package into one of ours.
 func (c *Client) explain(err error) error {
 	var (
@@ -51,7 +67,7 @@ func (c *Client) explain(err error) error {
 		shape   *json.UnmarshalTypeError
 	)
 	switch {
-	case errors.Is(err, ErrMissing), errors.Is(err, ErrRemote):
+	case errors.Is(err, ErrMissing), errors.Is(err, ErrRemote), errors.Is(err, ErrThinks):
 		return err
 	case errors.Is(err, errRedirect), errors.As(err, &syntax), errors.As(err, &shape), errors.Is(err, ErrGarbage):
 		return fmt.Errorf("%w; check that %s is an Ollama server, and restart it", ErrGarbage, c.host)

@@ -32,10 +32,18 @@ func parseHost(host string) (*url.URL, error) {
 	switch ip := net.ParseIP(name); {
 	case ip == nil && strings.ContainsAny(name, " :@?#"):
 		return nil, invalid
+	case cloudHost(name):
+		return nil, fmt.Errorf("%w: %s is Ollama's cloud, which would take conversations off your machines; "+
+			"unset OLLAMA_HOST, or use --model builtin", ErrRemote, name)
 	case ip.IsUnspecified() && ip.To4() != nil:
 		name = "127.0.0.1"
 	case ip.IsUnspecified():
 		name = "::1"
 	}
 	return &url.URL{Scheme: scheme, Host: net.JoinHostPort(name, port), Path: strings.TrimSuffix(path, "/")}, nil
+}
+
+func cloudHost(name string) bool {
+	name = "." + strings.TrimSuffix(strings.ToLower(name), ".")
+	return strings.HasSuffix(name, ".ollama.com") || strings.HasSuffix(name, ".ollama.ai")
 }

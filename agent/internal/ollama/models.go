@@ -9,18 +9,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/types/model"
 )
 
-// DefaultModel is the model to pull when the user names none.
-const DefaultModel = "qwen3:4b-instruct-2507-q4_K_M"
+// The models to pull when the user names none.
+const (
+	DefaultModel    = "qwen3:4b-instruct-2507-q4_K_M"
+	DefaultEmbedder = "all-minilm"
+)
 
-// preferred are the models that [Client.Best] takes before any other, best first.
-var preferred = []string{DefaultModel, "qwen3:4b-instruct", "qwen3:1.7b", "smollm2:1.7b"}
+// preferred are the models that [Client.Best] and [Client.BestEmbedder] take before any other, best first.
+var preferred = []string{DefaultModel, "qwen3:4b-instruct", "qwen3:1.7b", "smollm2:1.7b", DefaultEmbedder}
 
 const (
-	// comfortableSize is the most, in bytes, that a laptop's CPU still answers with promptly.
-	comfortableSize = 5_500_000_000
+	// comfortableSize is the most, in bytes, that a laptop's CPU still answers with promptly. An embedding model reads
+	// every example phrase, so it has to be smaller.
+	comfortableSize     = 5_500_000_000
+	comfortableEmbedder = 700_000_000
 	// probePatience keeps start-up quick when something takes the connection and says nothing.
 	probePatience = 2 * time.Second
 )
@@ -28,6 +33,7 @@ const (
 // Model is a model that the server lists.
 type Model struct {
 	Name   string
+	Digest string
 	Size   int64 // bytes
 	Remote bool  // it runs in the cloud, and is never used
 }
@@ -41,7 +47,8 @@ func (c *Client) Models(ctx context.Context) ([]Model, error) {
 			return err
 		}
 		for _, m := range list.Models {
-			models = append(models, Model{Name: m.Name, Size: m.Size, Remote: m.RemoteHost != "" || cloudName(m.Name)})
+			remote := m.RemoteHost != "" || cloudName(m.Name)
+			models = append(models, Model{Name: m.Name, Digest: m.Digest, Size: m.Size, Remote: remote})
 		}
 		return nil
 	})
@@ -51,6 +58,15 @@ func (c *Client) Models(ctx context.Context) ([]Model, error) {
 // Best names the most suitable local chat model, or returns "" and no error if the server has none. When no server
 // answers it fails within two seconds, with [ErrDown] or [ErrSlow].
 func (c *Client) Best(ctx context.Context) (string, error) {
+	return c.best(ctx, comfortableSize, func(t traits) bool { return t.chats && !t.alwaysThinks })
+}
+
+// BestEmbedder is [Client.Best] for embedding models.
+func (c *Client) BestEmbedder(ctx context.Context) (string, error) {
+	return c.best(ctx, comfortableEmbedder, func(t traits) bool { return t.embeds })
+}
+
+func (c *Client) best(ctx context.Context, comfortable int64, fits func(traits) bool) (string, error) {
 	probe := *c
 	probe.patience = min(c.patience, probePatience)
 	models, err := probe.Models(ctx)
@@ -58,13 +74,13 @@ func (c *Client) Best(ctx context.Context) (string, error) {
 		return "", err
 	}
 	models = slices.DeleteFunc(models, func(m Model) bool { return m.Remote })
-	slices.SortFunc(models, bySuitability)
+	slices.SortFunc(models, func(a, b Model) int { return bySuitability(a, b, comfortable) })
 	for _, m := range models {
-		switch ok, err := c.chats(ctx, m.Name); {
+		switch traits, err := c.show(ctx, m); {
 		case errors.Is(err, ErrFailed): // one damaged model should not hide the rest
 		case err != nil:
 			return "", err
-		case ok:
+		case fits(traits):
 			return m.Name, nil
 		}
 	}
@@ -72,12 +88,12 @@ func (c *Client) Best(ctx context.Context) (string, error) {
 }
 
 // bySuitability puts preferred models first, then the largest of a comfortable size, then the smallest of the rest.
-func bySuitability(a, b Model) int {
+func bySuitability(a, b Model, comfortable int64) int {
 	rank := func(m Model) (tier int, size int64) {
-		if i := slices.IndexFunc(preferred, func(name string) bool { return sameName(name, m.Name) }); i >= 0 {
+		if i := slices.IndexFunc(preferred, func(name string) bool { return SameName(name, m.Name) }); i >= 0 {
 			return i, 0
 		}
-		if m.Size <= comfortableSize {
+		if m.Size <= comfortable {
 			return len(preferred), -m.Size
 		}
 		return len(preferred) + 1, m.Size
@@ -89,49 +105,41 @@ func bySuitability(a, b Model) int {
 
 // Check reports why the named model can't be chatted with, or nil if it can.
 func (c *Client) Check(ctx context.Context, name string) error {
-	if err := c.requireLocal(ctx, name); err != nil {
+	switch traits, err := c.traitsOf(ctx, name); {
+	case err != nil:
 		return err
-	}
-	ok, err := c.chats(ctx, name)
-	if err == nil && !ok {
+	case !traits.chats:
 		return fmt.Errorf("%s is not a chat model; get one with `console model pull %s`", name, DefaultModel)
-	}
-	return err
-}
-
-// requireLocal goes by the server's list, because any request that names a cloud model is itself sent to the cloud.
-func (c *Client) requireLocal(ctx context.Context, name string) error {
-	if cloudName(name) {
-		return remote(name)
-	}
-	models, err := c.Models(ctx)
-	if err != nil {
-		return err
-	}
-	switch i := slices.IndexFunc(models, func(m Model) bool { return sameName(m.Name, name) }); {
-	case i < 0:
-		return missing(name)
-	case models[i].Remote:
-		return remote(name)
+	case traits.alwaysThinks:
+		return thinks(name)
 	}
 	return nil
 }
 
-func (c *Client) chats(ctx context.Context, name string) (bool, error) {
-	var ok bool
-	err := c.lookup(ctx, func(ctx context.Context) error {
-		shown, err := c.api.Show(ctx, &api.ShowRequest{Model: name})
-		if err != nil {
-			return err
-		}
-		if len(shown.Capabilities) == 0 { // older servers list none
-			ok = !strings.Contains(strings.ToLower(name), "embed") && !strings.Contains(shown.Details.Family, "bert")
-		} else {
-			ok = slices.Contains(shown.Capabilities, "completion") && !slices.Contains(shown.Capabilities, "embedding")
-		}
-		return nil
-	})
-	return ok, err
+// Digest identifies a local model's weights, which change when it is pulled anew under the same name.
+func (c *Client) Digest(ctx context.Context, name string) (string, error) {
+	listed, err := c.find(ctx, name)
+	return listed.Digest, err
+}
+
+// find returns a local model. It goes by the server's list, because any request that names a cloud model is itself
+// sent to the cloud.
+func (c *Client) find(ctx context.Context, name string) (Model, error) {
+	if cloudName(name) {
+		return Model{}, remote(name)
+	}
+	models, err := c.Models(ctx)
+	if err != nil {
+		return Model{}, err
+	}
+	switch i := slices.IndexFunc(models, func(m Model) bool { return SameName(m.Name, name) }); {
+	case i < 0:
+		return Model{}, missing(name)
+	case models[i].Remote:
+		return Model{}, remote(name)
+	default:
+		return models[i], nil
+	}
 }
 
 func cloudName(name string) bool {
@@ -139,8 +147,5 @@ func cloudName(name string) bool {
 	return strings.HasSuffix(name, ":cloud") || strings.HasSuffix(name, "-cloud")
 }
 
-// sameName compares as the server does: case is ignored, and no tag means "latest".
-func sameName(a, b string) bool {
-	short := func(name string) string { return strings.TrimSuffix(strings.ToLower(name), ":latest") }
-	return short(a) == short(b)
-}
+// SameName compares as the server does, so that x, X:latest and library/x are one model.
+func SameName(a, b string) bool { return model.ParseName(a).EqualFold(model.ParseName(b)) }

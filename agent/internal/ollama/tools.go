@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/ollama/ollama/api"
 )
@@ -29,16 +28,8 @@ type Call struct {
 
 // CheckTools reports why a local model can't be given tools, or nil if it can.
 func (c *Client) CheckTools(ctx context.Context, name string) error {
-	if err := c.requireLocal(ctx, name); err != nil {
-		return err
-	}
-	var ok bool
-	err := c.lookup(ctx, func(ctx context.Context) error {
-		shown, err := c.api.Show(ctx, &api.ShowRequest{Model: name})
-		ok = err == nil && slices.Contains(shown.Capabilities, "tools")
-		return err
-	})
-	if err == nil && !ok {
+	traits, err := c.traitsOf(ctx, name)
+	if err == nil && !traits.tools {
 		return fmt.Errorf("%w: %s; use --agent plan, or get a model that has it with `console model pull %s`", ErrNoTools, name, DefaultModel)
 	}
 	return err

@@ -23,7 +23,11 @@ type Options struct {
 	Data, KeyDir string
 	// Model is an Ollama model, builtin or script:FILE. Empty is the best one installed, or else builtin.
 	Model, Planner, OllamaHost string
-	Reviewer                   store.Name
+	// EmbedModel is Ollama's embedding model, or none. Empty is the best one installed.
+	EmbedModel string
+	// Impatient has the agent answer with the readers that are ready while the others warm.
+	Impatient bool
+	Reviewer  store.Name
 	// Clock is for tests. It defaults to the system's.
 	Clock func() time.Time
 }
@@ -140,7 +144,9 @@ func (a *App) Agent(ctx context.Context) (*agent.Agent, error) {
 func ChooseAgent(ctx context.Context, o Options) (*agent.Agent, error) {
 	path, scripted := strings.CutPrefix(o.Model, "script:")
 	if !scripted {
-		return agent.Choose(ctx, agent.Options{Host: o.OllamaHost, Model: o.Model, Planner: o.Planner})
+		return agent.Choose(ctx, agent.Options{
+			Host: o.OllamaHost, Model: o.Model, Planner: o.Planner, EmbedModel: o.EmbedModel, Impatient: o.Impatient,
+		})
 	}
 	lines, err := textfile.Read(path, maxScript)
 	if err != nil {

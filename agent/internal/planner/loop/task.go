@@ -106,7 +106,7 @@ func today(turn *planner.Turn) string { return "Today is " + word.Date(turn.Now(
 // clip shortens a text, and says so. It also breaks up the markers with which chat templates separate turns, so that a
 // customer can't write a tool's result.
 func clip(text string, tokens int) string {
-	head, rest := ollama.Split(strings.ReplaceAll(text, "<", "("), tokens)
+	head, rest := ollama.Split(ollama.Plain(text), tokens)
 	if strings.TrimSpace(rest) == "" {
 		return head
 	}
