@@ -13,7 +13,7 @@ import (
 // firstLine keeps line ids clear of invoice ids and of years.
 const firstLine = 7001
 
-// shopBuilder dates the demo shop. Its first error sticks.
+// shopBuilder dates a demo shop. Its first error sticks.
 type shopBuilder struct {
 	store.Shop
 	today  time.Time
@@ -22,7 +22,12 @@ type shopBuilder struct {
 	err    error
 }
 
-func buildShop(demo fixtures.Demo, now time.Time) (store.Shop, error) {
+// musicShop is the music demo shop, dated from now, with what has happened in it lately.
+func musicShop(now time.Time) (store.Shop, []fixtures.DemoStep, error) {
+	demo, err := fixtures.DemoShop()
+	if err != nil {
+		return store.Shop{}, nil, err
+	}
 	b := &shopBuilder{today: now, albums: map[string]string{}}
 	for _, plan := range demo.Plan {
 		b.Plans = append(b.Plans, store.Plan{ID: store.PlanID(plan.ID), Name: plan.Name, Monthly: b.cents(plan.Monthly), Currency: store.USD})
@@ -46,7 +51,14 @@ func buildShop(demo fixtures.Demo, now time.Time) (store.Shop, error) {
 			b.invoice(id, invoice)
 		}
 	}
-	return b.Shop, b.err
+	return b.Shop, demo.Step, b.err
+}
+
+// charge adds a line to an invoice, under the shop's next line id.
+func (b *shopBuilder) charge(invoice *store.Invoice, line store.Line) {
+	line.ID, line.Quantity = store.LineID(fmt.Sprint(firstLine+b.lines)), line.Units()
+	invoice.Lines, invoice.Total = append(invoice.Lines, line), invoice.Total+line.Amount
+	b.lines++
 }
 
 func (b *shopBuilder) daysAgo(days int) time.Time { return b.today.AddDate(0, 0, -days) }
@@ -59,12 +71,7 @@ func (b *shopBuilder) cents(amount string) store.Cents {
 
 func (b *shopBuilder) invoice(customer store.CustomerID, from fixtures.DemoInvoice) {
 	invoice := store.Invoice{ID: store.InvoiceID(from.ID), Customer: customer, Date: b.daysAgo(from.Days), Currency: store.USD}
-	var ids []store.LineID
-	add := func(line store.Line) {
-		line.ID, line.Quantity = store.LineID(fmt.Sprint(firstLine+b.lines)), 1
-		invoice.Lines, invoice.Total, ids = append(invoice.Lines, line), invoice.Total+line.Amount, append(ids, line.ID)
-		b.lines++
-	}
+	add := func(line store.Line) { b.charge(&invoice, line) }
 	for _, title := range from.Items {
 		i := slices.IndexFunc(b.Tracks, func(t store.Track) bool { return t.Title == title })
 		if i < 0 {
@@ -88,6 +95,10 @@ func (b *shopBuilder) invoice(customer store.CustomerID, from fixtures.DemoInvoi
 	}
 	b.Invoices = append(b.Invoices, invoice)
 	if from.RefundedDays > 0 {
+		var ids []store.LineID
+		for _, line := range invoice.Lines {
+			ids = append(ids, line.ID)
+		}
 		b.PastRefunds = append(b.PastRefunds, store.PastRefund{
 			ID: "R-" + from.ID, Customer: customer, Invoice: invoice.ID, Lines: ids, Amount: invoice.Total, Currency: store.USD,
 			At: b.daysAgo(from.RefundedDays),

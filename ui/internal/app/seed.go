@@ -15,6 +15,7 @@ import (
 
 // seeder fills a demo store. Its holds are not written in: each is a scripted turn through the real tools and gate.
 type seeder struct {
+	name       fixtures.Shop
 	lead       store.Name
 	now, clock time.Time
 	shop       store.Shop
@@ -28,18 +29,19 @@ func newSeeder(lead store.Name, clock func() time.Time) *seeder {
 	return &seeder{lead: lead, now: now, clock: now.AddDate(0, 0, -14)}
 }
 
-func (s *seeder) seed(gate *guard.Gate) error {
-	demo, err := fixtures.DemoShop()
-	if err != nil {
+func (s *seeder) seed(gate *guard.Gate) (err error) {
+	build := musicShop
+	if s.name == fixtures.Parcels {
+		build = parcelShop
+	}
+	var steps []fixtures.DemoStep
+	if s.shop, steps, err = build(s.now); err != nil {
 		return err
 	}
-	if s.shop, err = buildShop(demo, s.now); err != nil {
+	if err := s.stock(gate); err != nil {
 		return err
 	}
-	if _, err := gate.Import(context.Background(), s.lead, s.shop, guard.Importing{}); err != nil {
-		return err
-	}
-	for _, step := range demo.Step {
+	for _, step := range steps {
 		s.clock = s.now.Add(-time.Duration(step.Hours * float64(time.Hour)))
 		if step.Dispute != "" {
 			_, err = gate.OpenDispute(s.lead, store.CustomerID(step.Customer), store.InvoiceID(step.Dispute), "")
@@ -51,6 +53,22 @@ func (s *seeder) seed(gate *guard.Gate) error {
 		}
 	}
 	return nil
+}
+
+// stock gives the store the shop's policy, orders and help page.
+func (s *seeder) stock(gate *guard.Gate) error {
+	if policy := s.name.Policy(); policy != fixtures.Policy {
+		if _, err := gate.ApplyPolicy(s.lead, policy); err != nil {
+			return err
+		}
+	}
+	imported, err := gate.Import(context.Background(), s.lead, s.shop, guard.Importing{})
+	if err != nil {
+		return err
+	} else if len(imported.Skipped) > 0 {
+		return fmt.Errorf("can't build the demo store: %s", imported.Skipped[0])
+	}
+	return gate.ApplyPage(s.lead, "answers", s.name.Help())
 }
 
 func (s *seeder) play(gate *guard.Gate, step fixtures.DemoStep) error {
@@ -67,18 +85,29 @@ func (s *seeder) play(gate *guard.Gate, step fixtures.DemoStep) error {
 		return err
 	}
 	turn, err := scripted.Chat(context.Background(), session, "", step.Says, nil)
-	if err != nil || step.Reject == "" && step.Approve == nil {
+	decision, decided := s.decision(step)
+	if err != nil || !decided {
 		return err
 	}
 	s.clock = s.clock.Add(20 * time.Minute)
 	for _, action := range turn.Actions {
-		decision := guard.Decision{Action: action.ID, Choice: guard.Reject, Reason: store.Reason(step.Reject)}
-		if step.Approve != nil {
-			decision.Choice, decision.Reason, decision.Lines = guard.Approve, "defective", s.lines(step.Invoice, step.Approve)
+		decision.Action = action.ID
+		if _, err := gate.Decide(s.lead, decision); err != nil {
+			return err
 		}
-		_, err = gate.Decide(s.lead, decision)
 	}
-	return err
+	return nil
+}
+
+// decision is what a reviewer does with the step's request, if it isn't left waiting.
+func (s *seeder) decision(step fixtures.DemoStep) (_ guard.Decision, decided bool) {
+	switch {
+	case step.Reject != "":
+		return guard.Decision{Choice: guard.Reject, Reason: store.Reason(step.Reject)}, true
+	case step.OnReturn:
+		return guard.Decision{Choice: guard.Approve, OnReturn: true}, true
+	}
+	return guard.Decision{Choice: guard.Approve, Reason: "defective", Lines: s.lines(step.Invoice, step.Approve)}, step.Approve != nil
 }
 
 type scriptCall struct {
@@ -87,17 +116,27 @@ type scriptCall struct {
 }
 
 type scriptArgs struct {
-	Invoice string         `json:"invoice_id,omitempty"`
-	Lines   []store.LineID `json:"line_ids,omitempty"`
-	Plan    string         `json:"plan,omitempty"`
-	Amount  string         `json:"amount,omitempty"`
-	Credit  string         `json:"credit,omitempty"`
-	Reason  string         `json:"reason,omitempty"`
-	Summary string         `json:"summary,omitempty"`
+	Invoice string               `json:"invoice_id,omitempty"`
+	Lines   []store.LineID       `json:"line_ids,omitempty"`
+	Units   map[store.LineID]int `json:"units,omitempty"`
+	Address string               `json:"address,omitempty"`
+	Plan    string               `json:"plan,omitempty"`
+	Amount  string               `json:"amount,omitempty"`
+	Credit  string               `json:"credit,omitempty"`
+	Reason  string               `json:"reason,omitempty"`
+	Summary string               `json:"summary,omitempty"`
 }
 
 func (s *seeder) calls(step fixtures.DemoStep) []scriptCall {
-	args := scriptArgs{Invoice: step.Invoice, Lines: s.lines(step.Invoice, step.Items), Amount: step.Amount, Reason: step.Reason}
+	args := scriptArgs{
+		Invoice: step.Invoice, Lines: s.lines(step.Invoice, step.Items), Units: map[store.LineID]int{},
+		Address: step.Address, Amount: step.Amount, Reason: step.Reason,
+	}
+	for _, line := range s.linesOf(step.Invoice) {
+		if units := step.Units[line.Title]; units > 0 {
+			args.Lines, args.Units[line.ID] = append(args.Lines, line.ID), units
+		}
+	}
 	switch {
 	case step.Invoice != "":
 		return []scriptCall{{"get_invoice_detail", scriptArgs{Invoice: step.Invoice}}, {step.Tool, args}}
@@ -109,12 +148,19 @@ func (s *seeder) calls(step fixtures.DemoStep) []scriptCall {
 	return []scriptCall{{step.Tool, args}}
 }
 
-func (s *seeder) lines(invoice string, titles []string) (ids []store.LineID) {
+func (s *seeder) linesOf(invoice string) []store.Line {
 	for _, candidate := range s.shop.Invoices {
-		for _, line := range candidate.Lines {
-			if string(candidate.ID) == invoice && slices.Contains(titles, line.Title) {
-				ids = append(ids, line.ID)
-			}
+		if string(candidate.ID) == invoice {
+			return candidate.Lines
+		}
+	}
+	return nil
+}
+
+func (s *seeder) lines(invoice string, titles []string) (ids []store.LineID) {
+	for _, line := range s.linesOf(invoice) {
+		if slices.Contains(titles, line.Title) {
+			ids = append(ids, line.ID)
 		}
 	}
 	return ids
