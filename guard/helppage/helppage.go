@@ -12,6 +12,9 @@ import (
 	"strings"
 )
 
+// Name is the help page's among the documents that the gate keeps.
+const Name = "help"
+
 // The limits of a page. Lengths are in characters.
 const (
 	MaxBytes   = 1 << 20
