@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"countersign/agent"
+	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/textfile"
@@ -28,6 +29,8 @@ type Options struct {
 	// Impatient has the agent answer with the readers that are ready while the others warm.
 	Impatient bool
 	Reviewer  store.Name
+	// Shop is the one that a new DEMO store holds.
+	Shop fixtures.Shop
 	// Clock is for tests. It defaults to the system's.
 	Clock func() time.Time
 }
@@ -97,28 +100,10 @@ func (a *App) create(demo, reset bool) (*guard.Gate, error) {
 	if !demo {
 		return guard.Create(a.config(), guard.Setup{Lead: a.Reviewer})
 	}
-	// The demo's history is played on a clock of its own, and with no model.
-	past := newSeeder(a.Reviewer, a.Clock)
-	config := guard.Config{Dir: a.Data, KeyDir: a.KeyDir, Clock: func() time.Time { return past.clock }}
-	made, err := guard.Create(config, guard.Setup{Lead: a.Reviewer, Demo: true, Reset: reset, Fill: past.seed})
-	if err != nil {
+	if err := a.createDemo(a.Shop, reset); err != nil {
 		return nil, err
 	}
-	made.Close()
 	return guard.Open(a.config())
-}
-
-// ResetDemo rebuilds the open store if it is a demo store, and refuses if it isn't. Gate goes on working, in this
-// process and in others.
-func (a *App) ResetDemo() error {
-	if a.server != nil {
-		return errors.New("rebuilding would remove every reviewer's key: run `console init --demo --reset` on the server")
-	}
-	again, err := a.create(true, true)
-	if err == nil {
-		again.Close()
-	}
-	return err
 }
 
 // Agent returns the agent that the options choose. The first call may ask Ollama, so it can take a moment; a failure is

@@ -21,12 +21,12 @@ type seeder struct {
 	shop       store.Shop
 }
 
-func newSeeder(lead store.Name, clock func() time.Time) *seeder {
+func newSeeder(name fixtures.Shop, lead store.Name, clock func() time.Time) *seeder {
 	if clock == nil {
 		clock = time.Now
 	}
 	now := clock().UTC().Truncate(time.Second)
-	return &seeder{lead: lead, now: now, clock: now.AddDate(0, 0, -14)}
+	return &seeder{name: name, lead: lead, now: now, clock: now.AddDate(0, 0, -14)}
 }
 
 func (s *seeder) seed(gate *guard.Gate) (err error) {

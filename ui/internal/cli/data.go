@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
@@ -14,12 +15,16 @@ import (
 
 func (c *console) initCmd() *cobra.Command {
 	var demo, reset bool
-	cmd := &cobra.Command{Use: "init", Short: "Make a store, empty or with the demo shop", Args: takes(0)}
-	cmd.Flags().BoolVar(&demo, "demo", false, "fill it with the demo shop")
+	cmd := &cobra.Command{Use: "init", Short: "Make a store, empty or with a demo shop", Args: takes(0)}
+	cmd.Flags().BoolVar(&demo, "demo", false, "fill it with a demo shop")
+	shopFlag(cmd, &c.options.Shop, "with --demo, which `shop`")
 	cmd.Flags().BoolVar(&reset, "reset", false, "with --demo, rebuild the DEMO store that is there")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if reset && !demo {
 			return usagef("--reset rebuilds a DEMO store, so it needs --demo")
+		}
+		if c.options.Shop != "" && !demo {
+			return usagef("--shop chooses a demo shop, so it needs --demo")
 		}
 		a, err := app.Init(c.options, demo, reset)
 		if err != nil {
@@ -37,6 +42,14 @@ func (c *console) initCmd() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// shopFlag adds --shop, which leaves the shop empty unless it is given.
+func shopFlag(cmd *cobra.Command, shop *fixtures.Shop, usage string) {
+	cmd.Flags().Func("shop", usage+": music, the default, or parcels", func(name string) (err error) {
+		*shop, err = fixtures.ParseShop(name)
+		return err
+	})
 }
 
 type customerJSON struct {
