@@ -10,6 +10,7 @@ import (
 	"countersign/agent"
 	"countersign/fixtures"
 	"countersign/guard"
+	"countersign/guard/helppage"
 	"countersign/store"
 )
 
@@ -68,7 +69,7 @@ func (s *seeder) stock(gate *guard.Gate) error {
 	} else if len(imported.Skipped) > 0 {
 		return fmt.Errorf("can't build the demo store: %s", imported.Skipped[0])
 	}
-	return gate.ApplyPage(s.lead, "answers", s.name.Help())
+	return gate.ApplyPage(s.lead, helppage.Name, s.name.Help())
 }
 
 func (s *seeder) play(gate *guard.Gate, step fixtures.DemoStep) error {
