@@ -18,6 +18,7 @@ import (
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/httpd"
 	"countersign/ui/internal/sshd"
+	"countersign/ui/internal/webhook"
 )
 
 const sweepEvery = 30 * time.Second
@@ -54,14 +55,17 @@ func (c *console) serveCmd() *cobra.Command {
 		if s.http == "" && s.cert+s.metrics != "" {
 			return usagef("--tls-cert and --metrics go with --http")
 		}
-		var handler slog.Handler = slog.NewTextHandler(c.stderr, nil)
-		if c.json {
-			handler = slog.NewJSONHandler(c.stderr, nil)
-		}
 		defer keepWithin(serveMemory)()
-		return s.run(ctx, a, slog.New(handler))
+		return s.run(ctx, a, c.logger())
 	})
 	return cmd
+}
+
+func (c *console) logger() *slog.Logger {
+	if c.json {
+		return slog.New(slog.NewJSONHandler(c.stderr, nil))
+	}
+	return slog.New(slog.NewTextHandler(c.stderr, nil))
 }
 
 // listen binds to loopback unless the address names a host.
@@ -118,7 +122,19 @@ func (s serving) run(ctx context.Context, a *app.App, log *slog.Logger) error {
 	}
 	go chosen.Warm(ctx) //nolint:errcheck // the first turn reports the same failure
 	doors.Go(func() error { sweep(ctx, a.Gate, log); return nil })
+	doors.Go(func() error {
+		webhook.Watch(ctx, a.Gate, func(attempt webhook.Attempt) { logAttempt(log, attempt) })
+		return nil
+	})
 	return doors.Wait()
+}
+
+func logAttempt(log *slog.Logger, a webhook.Attempt) {
+	if a.Err != nil {
+		log.Warn("can't deliver", "webhook", a.Webhook, "cause", a.Err.Error())
+		return
+	}
+	log.Info("delivered", "webhook", a.Webhook, "type", a.Type, "event", a.Event)
 }
 
 // sweep expires old holds while nobody is writing.
