@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -28,11 +29,9 @@ const (
 // ErrBadToken is the one error for a token that is forged, expired, revoked or another store's.
 var ErrBadToken = errors.New("the token is missing, invalid, expired or revoked: ask a lead for one from `console token`")
 
-// secret signs tokens. It is made when the first one is issued.
+// secret signs tokens. It is made when the first one is issued, and read at each use, so that replacing or removing it
+// ends every token at once.
 func (g *Gate) secret(create bool) ([]byte, error) {
-	if known := g.tokenSecret.Load(); known != nil {
-		return *known, nil
-	}
 	keyDir, _ := g.config.keyDir()
 	path := filepath.Join(keyDir, secretFile)
 	secret, err := os.ReadFile(path) //nolint:gosec // the user names the folder
@@ -46,27 +45,42 @@ func (g *Gate) secret(create bool) ([]byte, error) {
 	if secret = bytes.TrimSpace(secret); err == nil && len(secret) < secretBytes {
 		err = fmt.Errorf("%s is damaged: put back a good copy, or remove it and issue new tokens", path)
 	}
-	if err != nil {
-		return nil, err
-	}
-	g.tokenSecret.Store(&secret)
-	return secret, nil
+	return secret, err
 }
 
-// IssueToken signs a token for one customer or for one outside agent, whichever is named.
+// IssueToken is [Gate.IssueTokenWith] for a token that reads no orders, and has no caps but those on turns of chat.
 func (g *Gate) IssueToken(by store.Name, customer store.CustomerID, agent store.Name, lasts time.Duration) (signed string, token store.Token, err error) {
-	switch agent, err = checkID("agent's name", agent.Folded()); {
+	return g.IssueTokenWith(by, customer, agent, lasts, store.Rights{})
+}
+
+// checkHolder returns the agent's name as it is stored.
+func checkHolder(customer store.CustomerID, agent store.Name, rights store.Rights) (store.Name, error) {
+	agent, err := checkID("agent's name", agent.Folded())
+	switch {
+	case err != nil:
+		return "", err
+	case (customer == "") == (agent == ""):
+		return "", errors.New("access is for a customer or for an agent: name one of them")
+	case agent == ChatAgent:
+		return "", fmt.Errorf("%s is the name of the agent in chat: choose another", agent)
+	case rights.MaxHolds < 0 || rights.MaxReads < 0:
+		return "", errors.New("a cap can't be negative: give a number above zero")
+	}
+	return agent, nil
+}
+
+// IssueTokenWith signs a token for one customer or for one outside agent, whichever is named.
+func (g *Gate) IssueTokenWith(
+	by store.Name, customer store.CustomerID, agent store.Name, lasts time.Duration, rights store.Rights,
+) (signed string, token store.Token, err error) {
+	switch agent, err = checkHolder(customer, agent, rights); {
 	case err != nil:
 		return "", token, err
-	case (customer == "") == (agent == ""):
-		return "", token, errors.New("a token is for a customer or for an agent: name one of them")
-	case agent == ChatAgent:
-		return "", token, fmt.Errorf("%s is the name of the agent in chat: choose another", agent)
 	case lasts <= 0 || lasts > maxTokenAge:
 		return "", token, errors.New("a token lasts for more than no time and at most 366 days: give a time such as 12h")
 	}
 	err = g.writeAs(by, lead("issue a token"), func(t *txn) error {
-		token = store.Token{ID: store.TokenID("K-" + rand.Text()[:12]), Agent: agent, Expires: t.now.Add(lasts)}
+		token = store.Token{ID: store.TokenID("K-" + rand.Text()[:12]), Agent: agent, Expires: t.now.Add(lasts), Rights: rights}
 		if customer != "" {
 			found, err := t.customer(customer)
 			if token.Customer = found.ID; err != nil {
@@ -127,6 +141,28 @@ func (g *Gate) Tokens() iter.Seq2[store.Token, error] {
 	return paged(g, store.Tokens, func(_ *store.Tx, _ store.TokenID, token store.Token) (store.Token, bool) {
 		return token, live(token, now)
 	})
+}
+
+// Local is a [Bearer] with no token, for a program that someone with the store itself has started. Acting for a customer
+// is recorded, as [Gate.Play] is.
+func (g *Gate) Local(by store.Name, customer store.CustomerID, agent store.Name, rights store.Rights) (*Bearer, error) {
+	agent, err := checkHolder(customer, agent, rights)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bearer{gate: g, token: store.Token{Agent: agent, Rights: rights}}
+	if customer != "" {
+		session, err := g.Play(by, customer)
+		if err != nil {
+			return nil, err
+		}
+		b.token.Customer = session.customer
+		return b, nil
+	}
+	if overview, err := g.Overview(by); err != nil || overview.Role == store.RoleAuditor {
+		return nil, cmp.Or(err, fmt.Errorf("%s is an auditor, who only reads: run the agent under another name", by))
+	}
+	return b, nil
 }
 
 // Bearer checks a token's signature, and only then asks the store whether it still stands. Its error is [ErrBadToken],

@@ -64,7 +64,9 @@ var announced = map[store.Event]struct {
 }
 
 // verdictType is the type of a record in which the gate gave a verdict on a new or reopened proposal.
-func verdictType(verdict store.Status) store.WebhookType { return store.WebhookType("action." + verdict) }
+func verdictType(verdict store.Status) store.WebhookType {
+	return store.WebhookType("action." + verdict)
+}
 
 // WebhookTypes lists the types of event.
 func WebhookTypes() []string {

@@ -12,4 +12,23 @@ type Token struct {
 	Agent    Name       `json:"agent,omitempty"`
 	Expires  time.Time  `json:"expires"`
 	Revoked  bool       `json:"revoked,omitempty"`
+	Rights
+}
+
+// Rights are given when a token is issued, and never change. With the zero value it reads no orders, and has no caps.
+type Rights struct {
+	// Orders lets an agent read any order, and a customer's client call the support agent's tools.
+	Orders bool `json:"orders,omitempty"`
+	// MaxHolds is the most holds that the agent or customer may have waiting, and MaxReads the most reads in an hour.
+	MaxHolds int `json:"max_holds,omitempty"`
+	MaxReads int `json:"max_reads,omitempty"`
+}
+
+// Reads counts for each agent or customer, whatever its token or door, so that starting afresh gains nothing.
+var Reads = newTable[string, HourCount]("reads")
+
+// HourCount is how often something was done in the hour that began with the first time.
+type HourCount struct {
+	Since time.Time `json:"since"`
+	Count int       `json:"count"`
 }

@@ -34,7 +34,8 @@ func (c *console) serveCmd() *cobra.Command {
 	var s serving
 	cmd := &cobra.Command{
 		Use: "serve [--http ADDR] [--ssh ADDR]", Short: "Open the store to a team: the console over SSH, and agents over HTTP", Args: takes(0),
-		Long: "An address is a port, or HOST:PORT. With no host it is on loopback, and 0.0.0.0:PORT is every interface.\n" +
+		Long: "It also delivers webhooks, and serves MCP at /mcp.\n" +
+			"An address is a port, or HOST:PORT. With no host it is on loopback, and 0.0.0.0:PORT is every interface.\n" +
 			"With neither flag, it serves HTTP on port 8080 and SSH on port 2222.",
 	}
 	stringFlag(cmd, &s.http, "http", "serve HTTP at this `address`")
@@ -45,6 +46,7 @@ func (c *console) serveCmd() *cobra.Command {
 	cmd.Flags().Int64Var(&s.caps.Token, "turns-per-token", 20, "the most turns of chat for one token")
 	cmd.Flags().Int64Var(&s.caps.Day, "turns-per-day", 500, "the most turns of chat for all tokens in a day of UTC")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	cmd.PreRun = func(*cobra.Command, []string) { c.options.Impatient = true } // it answers while a model warms
 	cmd.RunE = c.opened(func(ctx context.Context, a *app.App, _ []string) error {
 		if s.http == "" && s.ssh == "" {
 			s.http, s.ssh = "8080", "2222"
@@ -85,7 +87,7 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 }
 
 func (s serving) run(ctx context.Context, a *app.App, log *slog.Logger) error {
-	options := httpd.Options{Log: log, Caps: s.caps}
+	options := httpd.Options{Log: log, Caps: s.caps, Version: version()}
 	if s.cert != "" {
 		pair, err := tls.LoadX509KeyPair(s.cert, s.key)
 		if err != nil {

@@ -5,19 +5,13 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strconv"
 	"time"
 
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/view"
 )
-
-// actionJSON is an action as its agent sees it.
-type actionJSON struct {
-	view.ActionJSON
-	// Question is a reviewer's, while it is unanswered.
-	Question string `json:"question,omitempty"`
-}
 
 func (s *server) propose(r *http.Request, b *guard.Bearer) (any, error) {
 	data, err := body(r, guard.MaxProposal)
@@ -32,9 +26,34 @@ func (s *server) propose(r *http.Request, b *guard.Bearer) (any, error) {
 	defer cancel()
 	result, err := b.Propose(ctx, proposal)
 	if err == nil && !result.Repeat {
-		s.metrics.verdicts.WithLabelValues(string(result.Action.Status)).Inc()
+		s.metrics.admitted(result.Action)
 	}
-	return view.Action(result.Action), err
+	return view.Followed(result.Action, ""), err
+}
+
+func (s *server) actions(r *http.Request, b *guard.Bearer) (any, error) {
+	query := r.URL.Query()
+	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
+	if err != nil {
+		return nil, refuse(http.StatusBadRequest, "limit must be a whole number, such as 50")
+	}
+	page, next, err := b.Actions(guard.ActionQuery{
+		Status: store.Status(query.Get("status")), Customer: store.CustomerID(query.Get("customer")),
+		Before: store.ActionID(query.Get("before")), Limit: limit,
+	})
+	return view.Actions(page, next), err
+}
+
+func (s *server) order(r *http.Request, b *guard.Bearer) (any, error) {
+	order, err := b.Order(store.InvoiceID(r.PathValue("id")))
+	return view.Order(order), err
+}
+
+func (s *server) serveMCP(_ *http.Request, b *guard.Bearer) (any, error) {
+	if token := b.Token(); token.Customer != "" && !token.Orders {
+		return nil, refuse(http.StatusForbidden, "this customer's token can only chat: ask a lead for a new one from `console token`")
+	}
+	return s.mcp.Handler(b), nil
 }
 
 func (s *server) await(r *http.Request, b *guard.Bearer) (any, error) {
@@ -50,7 +69,7 @@ func (s *server) await(r *http.Request, b *guard.Bearer) (any, error) {
 	defer cancel()
 	defer context.AfterFunc(s.stopping, cancel)()
 	action, question, err := b.Await(ctx, store.ActionID(r.PathValue("id")))
-	return actionJSON{view.Action(action), question}, err
+	return view.Followed(action, question), err
 }
 
 func (s *server) answer(r *http.Request, b *guard.Bearer) (any, error) {
@@ -70,5 +89,5 @@ func act(r *http.Request, field string, do func(store.ActionID, string) (store.A
 		return nil, err
 	}
 	action, err := do(store.ActionID(r.PathValue("id")), text)
-	return view.Action(action), err
+	return view.Followed(action, ""), err
 }

@@ -90,43 +90,38 @@ func (s *server) chat(r *http.Request, b *guard.Bearer) (any, error) {
 	}
 	s.metrics.turns.Observe(turn.Took.Seconds())
 	for _, action := range turn.Actions {
-		s.metrics.verdicts.WithLabelValues(string(action.Status)).Inc()
+		s.metrics.admitted(action)
 	}
 	return turnFor(turn), nil
 }
 
 // turnJSON is a turn as its customer sees it: no rule, reviewer or failure of ours is named in it.
 type turnJSON struct {
-	Thread  store.ThreadID  `json:"thread"`
-	Reply   string          `json:"reply"`
-	Calls   []view.CallJSON `json:"calls"`
-	Actions []requestJSON   `json:"actions"`
-	Model   string          `json:"model"`
-	Millis  int64           `json:"ms"`
-	Notices []string        `json:"notices,omitempty"`
-}
-
-type requestJSON struct {
-	ID       store.ActionID   `json:"id"`
-	Version  int              `json:"version"`
-	Kind     store.Kind       `json:"kind"`
-	Customer store.CustomerID `json:"customer"`
-	Invoice  store.InvoiceID  `json:"invoice"`
-	Lines    []store.LineID   `json:"lines"`
-	Amount   store.Cents      `json:"amount_cents"`
-	Currency store.Currency   `json:"currency"`
-	Status   store.Status     `json:"status"`
-	Settled  bool             `json:"settled"`
+	Thread  store.ThreadID     `json:"thread"`
+	Reply   string             `json:"reply"`
+	Calls   []view.CallJSON    `json:"calls"`
+	Actions []view.RequestJSON `json:"actions"`
+	Model   string             `json:"model"`
+	Millis  int64              `json:"ms"`
+	Notices []string           `json:"notices,omitempty"`
+	Intents []store.Intent     `json:"intents"`
+	Answer  string             `json:"answer,omitempty"`
+	ReadBy  []store.ReaderName `json:"read_by"`
+	Asks    *store.Asks        `json:"asks,omitempty"`
 }
 
 func turnFor(turn agent.Turn) turnJSON {
-	full := view.Turn(turn)
-	out := turnJSON{full.Thread, full.Reply, full.Calls, []requestJSON{}, full.Model, full.Millis, full.Notices}
+	full, reading := view.Turn(turn), turn.Reply.Reading
+	out := turnJSON{
+		Thread: full.Thread, Reply: full.Reply, Calls: full.Calls, Actions: []view.RequestJSON{}, Model: full.Model,
+		Millis: full.Millis, Notices: full.Notices, Intents: append([]store.Intent{}, reading.Intents...),
+		Answer: reading.Answer, ReadBy: append([]store.ReaderName{}, reading.ReadBy...), Asks: reading.Asks,
+	}
 	if strings.HasPrefix(out.Model, "script:") { // the rest is a path on the server
 		out.Model = "script"
 	}
-	for _, a := range full.Actions {
-		out.Actions = append(out.Actions, requestJSON{a.ID, a.Version, a.Kind, a.Customer, a.Invoice, a.Lines, a.Amount, a.Currency, a.Status, a.Settled})
+	for _, a := range turn.Actions {
+		out.Actions = append(out.Actions, view.Request(a))
 	}
 	return out
 }

@@ -14,6 +14,7 @@ import (
 
 	"countersign/guard"
 	"countersign/ui/internal/app"
+	"countersign/ui/internal/mcpd"
 )
 
 // Limits on a request.
@@ -34,6 +35,8 @@ const (
 type Options struct {
 	Log  *slog.Logger
 	Caps guard.Caps
+	// Version is what MCP clients are told.
+	Version string
 	// TLS is nil for plain HTTP.
 	TLS *tls.Config
 	// Metrics, if it is set, serves /metrics with no token.
@@ -44,6 +47,7 @@ type server struct {
 	Options
 	app     *app.App
 	metrics *metrics
+	mcp     *mcpd.Door
 	// stopping ends the waits.
 	stopping context.Context
 }
@@ -51,6 +55,7 @@ type server struct {
 // Serve answers on l until ctx ends, and then lets the requests that are under way finish.
 func Serve(ctx context.Context, a *app.App, l net.Listener, o Options) error {
 	s := &server{Options: o, app: a, metrics: newMetrics(a.Gate), stopping: ctx}
+	s.mcp = mcpd.New(mcpd.Options{Log: o.Log, Version: o.Version, Admitted: s.metrics.admitted, Stopping: ctx})
 	if o.Metrics != nil {
 		o.Log.Info("listening", "door", "metrics", "address", o.Metrics.Addr().String())
 		mux := http.NewServeMux()

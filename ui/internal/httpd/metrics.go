@@ -42,6 +42,8 @@ func newMetrics(gate *guard.Gate) *metrics {
 	return m
 }
 
+func (m *metrics) admitted(a store.Action) { m.verdicts.WithLabelValues(string(a.Status)).Inc() }
+
 // backlog is read from the store at each scrape, so every server gives the same figures.
 type backlog struct{ gate *guard.Gate }
 

@@ -10,6 +10,7 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
+	"countersign/ui/internal/mcpd"
 )
 
 // holder is whose token a route takes.
@@ -19,6 +20,7 @@ const (
 	anyone holder = iota
 	customers
 	agents
+	either
 )
 
 // route answers with a value to send as JSON, or with a handler that sends its own.
@@ -34,19 +36,26 @@ func (s *server) table() []route {
 		{"POST /v1/chat", customers, s.chat},
 		{"GET /v1/threads/{id}", customers, s.thread},
 		{"POST /v1/actions", agents, s.propose},
+		{"GET /v1/actions", agents, s.actions},
 		{"GET /v1/actions/{id}", agents, s.await},
 		{"POST /v1/actions/{id}/answer", agents, s.answer},
 		{"POST /v1/actions/{id}/settle", agents, s.settle},
+		{"GET /v1/orders/{id}", agents, s.order},
+		{"POST /mcp", either, s.serveMCP},
 		{"GET /metrics", agents, func(*http.Request, *guard.Bearer) (any, error) { return s.metrics.handler, nil }},
 	}
 }
 
 func (s *server) routes() http.Handler {
-	mux := http.NewServeMux()
+	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, rt := range s.table() {
 		mux.Handle(rt.pattern, s.handle(rt))
 		method, path, _ := strings.Cut(rt.pattern, " ")
-		mux.Handle(path, s.refuse(&refusal{status: http.StatusMethodNotAllowed, why: "this route takes only " + method, header: [2]string{"Allow", method}}))
+		methods[path] = append(methods[path], method)
+	}
+	for path, taken := range methods {
+		allow := strings.Join(taken, ", ")
+		mux.Handle(path, s.refuse(&refusal{http.StatusMethodNotAllowed, "this route takes only " + allow, [2]string{"Allow", allow}}))
 	}
 	mux.Handle("/", s.refuse(refuse(http.StatusNotFound, "there is no such route: decisions are made in the console")))
 	return mux
@@ -76,7 +85,7 @@ func (s *server) bearer(r *http.Request, want holder) (*guard.Bearer, error) {
 func (s *server) handle(rt route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		r.Body = http.MaxBytesReader(w, r.Body, guard.MaxProposal)
+		r.Body = http.MaxBytesReader(w, r.Body, mcpd.MaxMessage)
 		var bearer *guard.Bearer
 		var answer any
 		var err error
@@ -94,7 +103,7 @@ func (s *server) handle(rt route) http.HandlerFunc {
 		if bearer != nil {
 			attrs = append(attrs, slog.String("token", string(bearer.Token().ID)))
 		}
-		if status >= http.StatusInternalServerError && r.Context().Err() == nil {
+		if status >= http.StatusInternalServerError && err != nil && r.Context().Err() == nil {
 			level, attrs = slog.LevelError, append(attrs, slog.String("cause", guard.Redact(err.Error())))
 		}
 		s.Log.LogAttrs(r.Context(), level, "request", attrs...)
@@ -106,8 +115,9 @@ func send(w http.ResponseWriter, r *http.Request, answer any, err error) (status
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
 	if own, ok := answer.(http.Handler); ok {
-		own.ServeHTTP(w, r)
-		return http.StatusOK
+		noted := &statusNoter{w, http.StatusOK}
+		own.ServeHTTP(noted, r)
+		return noted.status
 	}
 	if status = http.StatusOK; err != nil {
 		no := refusalOf(err)
@@ -121,6 +131,19 @@ func send(w http.ResponseWriter, r *http.Request, answer any, err error) (status
 	_, _ = w.Write(append(data, '\n')) // the client may be gone
 	return status
 }
+
+// statusNoter keeps the status of an answer that a handler sends itself.
+type statusNoter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusNoter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *statusNoter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (s *server) health(*http.Request, *guard.Bearer) (any, error) {
 	_, err := s.app.Gate.Overview("")

@@ -29,7 +29,7 @@ type actionJSON struct {
 	Status   store.Status         `json:"status"`
 	Amount   store.Cents          `json:"amount_cents"`
 	Proposed store.Cents          `json:"proposed_cents"`
-	Currency store.Currency       `json:"currency"`
+	Currency string               `json:"currency"`
 	Decimals int                  `json:"decimals"`
 	Lines    []store.LineID       `json:"lines,omitempty"`
 	Units    map[store.LineID]int `json:"units,omitempty"`
@@ -44,7 +44,8 @@ func data(hook store.WebhookID, e guard.WebhookEvent) dataJSON {
 	case e.Action != "":
 		out.ID, out.Invoice = string(e.Action), t.Invoice
 		out.actionJSON = &actionJSON{
-			Kind: t.Kind, Status: e.Status, Amount: t.Amount, Proposed: e.Asked, Currency: t.Currency, Decimals: t.Currency.Decimals(),
+			Kind: t.Kind, Status: e.Status, Amount: t.Amount, Proposed: e.Asked,
+			Currency: t.Currency.Code(), Decimals: t.Currency.Decimals(),
 			Lines: t.Lines, Units: t.Units, Agent: e.Agent, Rules: e.Rules, DueAt: e.DueAt,
 		}
 	case e.Handoff != nil:

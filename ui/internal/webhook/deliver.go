@@ -85,12 +85,21 @@ type schedule struct {
 	sync.Mutex
 	wait time.Duration
 	next time.Time
+	// failing says that the store had a failure for it, when it was last looked at.
+	failing bool
+}
+
+// due doesn't wait once the stored failure has gone, which means that a test or another process got through.
+func (s *schedule) due(hook guard.Webhook, now time.Time) bool {
+	mended := s.failing && hook.Failure == ""
+	s.failing = hook.Failure != ""
+	return mended || !now.Before(s.next)
 }
 
 // note doubles the wait after each failure, unless the endpoint asked for a longer one.
 func (s *schedule) note(err error, now time.Time) {
 	if err == nil {
-		s.wait = 0
+		s.wait, s.next = 0, now
 		return
 	}
 	refused, _ := errors.AsType[refusal](err)
@@ -115,9 +124,7 @@ func watch(ctx context.Context, gate *guard.Gate, report Report, ticks <-chan ti
 			if s := schedules[hook.ID]; s.TryLock() {
 				each.Go(func() {
 					defer s.Unlock()
-					// The stored failure is gone once a test, or another process, has got through.
-					mended := hook.Failure == "" && hook.Unreadable == nil
-					if mended || !gate.Now().Before(s.next) {
+					if s.due(hook, gate.Now()) {
 						s.note(deliverTo(ctx, gate, hook, report), gate.Now())
 					}
 				})

@@ -49,7 +49,9 @@ func (r refusal) Error() string {
 	return text
 }
 
-func (r refusal) Is(target error) bool { return target == guard.ErrEndpointGone && r.status == http.StatusGone }
+func (r refusal) Is(target error) bool {
+	return target == guard.ErrEndpointGone && r.status == http.StatusGone
+}
 
 // send makes one attempt. Its error is fit for the store and the log.
 func send(ctx context.Context, hook guard.Webhook, e guard.WebhookEvent) error {
