@@ -50,10 +50,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
-        "429":
-          description: The token's turns, or the day's, are used up.
-          headers: { Retry-After: { required: true, schema: { type: integer, minimum: 1 } } }
-          content: &error { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+        "429": { $ref: "#/components/responses/Capped" }
         "503": { $ref: "#/components/responses/Unavailable" }
   /v1/threads/{id}:
     get:
@@ -70,7 +67,62 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
+  /mcp:
+    post:
+      summary: The Model Context Protocol, over its streamable HTTP transport (either token)
+      description: >-
+        An agent's token gives tools to read orders and propose. A customer's gives the support agent's tools, for that
+        customer. There are no sessions. A tool's failure is a result with `isError`, under status 200.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { type: object, description: A JSON-RPC message., additionalProperties: true } } }
+      responses:
+        "200":
+          description: The JSON-RPC response.
+          content: { application/json: { schema: { type: object, additionalProperties: true } } }
+        "202": { description: A notification was taken. }
+        "400": { description: "It is not a message of the protocol, or `Accept` lacks `application/json` or `text/event-stream`." }
+        "401": { $ref: "#/components/responses/BadToken" }
+        "403": { description: "The customer's token can only chat, or a web page of another origin sent it." }
+        "413": { description: The message is over 1 MiB. }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /v1/orders/{id}:
+    get:
+      summary: Read any customer's order (an agent's token that was given the right)
+      description: "The id is the order's number, with or without its `#` (`%23`), or the platform's id."
+      parameters: [{ $ref: "#/components/parameters/ID" }]
+      responses:
+        "200":
+          description: The order.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Order" } } }
+        "401": { $ref: "#/components/responses/BadToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/Capped" }
+        "503": { $ref: "#/components/responses/Unavailable" }
   /v1/actions:
+    get:
+      summary: List the agent's actions, the newest first (an agent's token)
+      parameters:
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+        - { name: customer, in: query, schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 200, default: 50 } }
+        - { name: before, in: query, description: The `next` of the page before., schema: { type: string } }
+      responses:
+        "200":
+          description: A page. It can be short or empty and still have a `next`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [actions]
+                properties:
+                  actions: { type: array, items: { $ref: "#/components/schemas/Action" } }
+                  next: { type: string, description: Absent on the last page. }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/BadToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
     post:
       summary: Put a proposal through the gate (an agent's token)
       description: A hold or a block is a result. The same key gives the same action, so a retry is safe.
@@ -83,6 +135,7 @@ paths:
         "401": { $ref: "#/components/responses/BadToken" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/Capped" }
         "503": { $ref: "#/components/responses/Unavailable" }
   /v1/actions/{id}:
     get:
@@ -112,7 +165,7 @@ paths:
         "401": { $ref: "#/components/responses/BadToken" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
-        "409": { description: The action is in no state for that., content: *error }
+        "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "503": { $ref: "#/components/responses/Unavailable" }
   /v1/actions/{id}/settle:
@@ -135,9 +188,14 @@ components:
     Action:
       description: The action as it stands.
       content: { application/json: { schema: { $ref: "#/components/schemas/Action" } } }
+    Capped:
+      description: "A cap is reached: on turns of chat, on reads in an hour, or on holds that are waiting."
+      headers: { Retry-After: { required: true, schema: { type: integer, minimum: 1 } } }
+      content: &error { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    Conflict: { description: The action is in no state for that., content: *error }
     Invalid: { description: The request can't be taken as it is written., content: *error }
     BadToken: { description: "The token is missing, invalid, expired or revoked.", content: *error }
-    Forbidden: { description: "The token is of the other kind, or the request names another customer.", content: *error }
+    Forbidden: { description: "The token is of the other kind or lacks the right, or the request names another customer.", content: *error }
     NotFound: { description: "There is no such thing, or it is someone else's.", content: *error }
     TooLarge: { description: The body or the message is over its limit., content: *error }
     Unavailable: { description: "The store or the model is not available. Try again, with the same key.", content: *error }
@@ -148,6 +206,11 @@ components:
       properties: { error: { type: string, description: The cause and the next step. } }
     Status: { type: string, enum: [applied, held, blocked, rejected, expired] }
     Strings: { type: array, items: { type: string } }
+    Units:
+      description: "How many units of a line, by its id. A line that isn't here is taken whole."
+      type: object
+      additionalProperties: { type: integer, minimum: 1 }
+    Decimals: { type: integer, description: "The currency's decimal places: 1250 cents with 2 is 12.50." }
     ID: { oneOf: [{ type: string }, { type: integer }] }
     Amount: { description: 'In whole units, such as "5.00".', oneOf: [{ type: string }, { type: number }] }
     Proposal:
@@ -156,11 +219,16 @@ components:
       additionalProperties: false
       properties:
         key: { type: string, description: The agent's own idempotency key. }
-        kind: { type: string, description: "refund, credit, plan_change, fee_waiver, or any other, which is held." }
+        kind:
+          type: string
+          description: refund, credit, cancellation, address_change, replacement, plan_change, fee_waiver, or any other, which is held.
         customer: { $ref: "#/components/schemas/ID" }
         invoice: { $ref: "#/components/schemas/ID" }
         lines: { type: array, items: { $ref: "#/components/schemas/ID" } }
+        units: { $ref: "#/components/schemas/Units" }
         amount: { $ref: "#/components/schemas/Amount" }
+        address: { type: string, description: "The new one, for an address_change." }
+        wanted: { type: string, description: "What the customer would like instead, for a replacement." }
         currency: { type: string }
         plan: { type: string }
         reason: { type: string }
@@ -194,6 +262,10 @@ components:
         lines: { $ref: "#/components/schemas/Strings" }
         amount_cents: { type: integer, description: "Once it is applied, the amount to carry out. A reviewer may have lowered it." }
         proposed_cents: { type: integer }
+        units: { $ref: "#/components/schemas/Units" }
+        decimals: { $ref: "#/components/schemas/Decimals" }
+        awaiting_return: { type: boolean, description: "It is approved, and stays held until the goods come back." }
+        tell_customer: { type: string, description: "Where it stands, in words that are fit for the customer." }
         currency: { type: string }
         status: { $ref: "#/components/schemas/Status" }
         rules: { $ref: "#/components/schemas/Strings" }
@@ -224,13 +296,70 @@ components:
         customer: { type: string }
         invoice: { type: string }
         lines: { $ref: "#/components/schemas/Strings" }
+        units: { $ref: "#/components/schemas/Units" }
         amount_cents: { type: integer }
         currency: { type: string }
+        decimals: { $ref: "#/components/schemas/Decimals" }
         status: { $ref: "#/components/schemas/Status" }
+        awaiting_return: { type: boolean }
         settled: { type: boolean }
+    Order:
+      type: object
+      required: [id, customer, total_cents, lines]
+      properties:
+        id: { type: string }
+        customer: { type: string }
+        total_cents: { type: integer }
+        lines: { type: array, items: { $ref: "#/components/schemas/Line" } }
+    Line:
+      type: object
+      required: [id, kind, title, quantity, amount_cents]
+      properties:
+        id: { type: string }
+        kind: { type: string, description: "item, plan, fee or shipping." }
+        title: { type: string }
+        quantity: { type: integer }
+        amount_cents: { type: integer, description: "For the whole quantity, with its share of discounts and tax." }
+        tax_cents: { type: integer }
+        sku: { type: string }
+        platform_id: { type: string }
+        fulfilment: { $ref: "#/components/schemas/Fulfilment" }
+        track: { type: string }
+        artist: { type: string }
+        album: { type: string }
+        genre: { type: string }
+    Fulfilment: { type: string, enum: [unfulfilled, partial, fulfilled], description: Absent if it isn't known. }
+    Asks:
+      description: The question with which a reply ends. Send the answer as the next message, in words or as a choice's key.
+      type: object
+      required: [about]
+      properties:
+        about: { type: string, enum: [intent, order, lines, units, text, confirm] }
+        choices: { type: array, items: { $ref: "#/components/schemas/Choice" } }
+        proposal: { $ref: "#/components/schemas/Proposed" }
+    Choice:
+      type: object
+      required: [key, text]
+      properties:
+        key: { type: string }
+        text: { type: string }
+        intent: { type: string }
+        answer: { type: string }
+        invoice: { type: string }
+        line: { type: string }
+    Proposed:
+      description: What a yes would ask for. An offer of a person has the kind `handoff`.
+      type: object
+      required: [kind, amount_cents]
+      properties:
+        kind: { type: string }
+        invoice: { type: string }
+        lines: { $ref: "#/components/schemas/Strings" }
+        units: { $ref: "#/components/schemas/Units" }
+        amount_cents: { type: integer }
     Turn:
       type: object
-      required: [thread, reply, calls, actions, model, ms]
+      required: [thread, reply, calls, actions, intents, read_by, model, ms]
       properties:
         thread: { type: string }
         reply: { type: string }
@@ -242,6 +371,10 @@ components:
             properties: { name: { type: string }, args: { type: object, additionalProperties: true }, ok: { type: boolean } }
         actions: { type: array, items: { $ref: "#/components/schemas/Request" } }
         notices: { $ref: "#/components/schemas/Strings" }
+        intents: { type: array, description: What the message was read as. Empty if it wasn't understood., items: { type: string } }
+        answer: { type: string, description: The heading of the help page's topic that the reply quotes. }
+        read_by: { type: array, items: { type: string, enum: [words, embedding, model] } }
+        asks: { $ref: "#/components/schemas/Asks" }
         model: { type: string }
         ms: { type: integer }
     Thread:

@@ -27,7 +27,11 @@ func (b *Bearer) Propose(ctx context.Context, p Proposal) (Result, error) {
 	if b.token.Agent == "" {
 		return Result{}, ErrWrongToken
 	}
-	return proposed(b.gate.AdmitLimited(ctx, b.token.Agent, p, CallerLimits{OpenHolds: b.token.MaxHolds}))
+	results, err := b.gate.AdmitAll(ctx, b.token.Agent, []Proposal{p})
+	if err != nil {
+		return Result{}, err
+	}
+	return proposed(results[0], nil)
 }
 
 // ProposeOnce is Propose for a client that repeats a call by itself when the answer is slow or lost. With no key, a

@@ -49,7 +49,9 @@ type door struct {
 func spec() *openapi3.T {
 	doc := must(openapi3.NewLoader().LoadFromFile("../../../docs/openapi.yaml"))
 	for _, schema := range doc.Components.Schemas {
-		schema.Value.AdditionalProperties.Has = new(false)
+		if schema.Value.AdditionalProperties.Schema == nil {
+			schema.Value.AdditionalProperties.Has = new(false)
+		}
 	}
 	return doc
 }

@@ -58,7 +58,8 @@ func TestEveryRouteButHealthNeedsAGoodTokenOfItsKind(t *testing.T) {
 		for _, bad := range []string{"", "x", expired, revoked, unsigned, changed, guessed} {
 			d.call(bad, route, "{}", 401)
 		}
-		d.call(map[holder]string{customers: agent, agents: customer}[rt.token], route, "{}", 403)
+		// This customer's token was given no rights, so MCP refuses it too.
+		d.call(map[holder]string{customers: agent, agents: customer, either: customer}[rt.token], route, "{}", 403)
 	}
 	for _, token := range []string{customer, agent} {
 		d.call(token, "POST /v1/actions/H-4/approve", "{}", 404, "decisions are made in the console")
