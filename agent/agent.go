@@ -3,7 +3,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
@@ -21,14 +20,17 @@ const BuiltinName = "builtin"
 
 // Agent is a model and a way of using it. It is safe for concurrent use.
 type Agent struct {
-	name    string
-	planner planner.Planner
-	client  *ollama.Client // nil unless it runs on a language model
-	warmed  atomic.Bool    // someone wants the prompt kept cached
+	name     string
+	planner  planner.Planner
+	client   *ollama.Client // nil unless it runs on a language model
+	warmed   atomic.Bool    // someone wants the prompt kept cached
+	embedder string
+	// options are those that it was chosen by, if it was.
+	options *Options
 }
 
 // Builtin is the agent that needs no language model.
-func Builtin() *Agent { return &Agent{name: BuiltinName, planner: plan.New(understand.Builtin())} }
+func Builtin() *Agent { return &Agent{name: BuiltinName, planner: newDialog(found{}, Options{})} }
 
 // Scripted is an agent that replays JSON Lines, one line for each customer message.
 func Scripted(name, lines string) (*Agent, error) {
@@ -64,11 +66,17 @@ var planners = []struct {
 	name  string
 	build func(ctx context.Context, client *ollama.Client, model string) (planner.Planner, error)
 }{
-	{"plan", func(_ context.Context, client *ollama.Client, model string) (planner.Planner, error) {
-		return plan.New(understand.NewModel(client, model)), nil
-	}},
+	{name: "plan"},
 	{"tools", loop.Flat},
 	{"supervisor", loop.Supervisor},
+}
+
+// newDialog is the default planner, with whichever readers were found. A name that is empty leaves that reader out.
+func newDialog(f found, _ Options) planner.Planner {
+	if f.model == "" {
+		return plan.New(understand.Builtin())
+	}
+	return plan.New(understand.NewModel(f.client, f.model))
 }
 
 // Planners names the ways of using a language model, the default first.
@@ -80,49 +88,8 @@ func Planners() []string {
 	return names
 }
 
-// Choose returns the agent for the options. A model that was named and can't be used is an error, never a silent
-// switch.
-func Choose(ctx context.Context, o Options) (*Agent, error) {
-	o.Planner = cmp.Or(o.Planner, planners[0].name)
-	client, model, err := find(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	if client == nil && o.Planner == planners[0].name {
-		return Builtin(), nil
-	}
-	for _, p := range planners {
-		if p.name == o.Planner && client == nil {
-			return nil, fmt.Errorf("--agent %s needs a language model with the tools capability: name one with --model", p.name)
-		} else if p.name == o.Planner {
-			built, err := p.build(ctx, client, model)
-			if err != nil {
-				return nil, fmt.Errorf("can't use --agent %s: %w", p.name, err)
-			}
-			return &Agent{name: model, planner: built, client: client}, nil
-		}
-	}
-	return nil, fmt.Errorf("there is no planner %q: use one of %v", o.Planner, Planners())
-}
-
-// find returns the language model to use, or a nil client for none.
-func find(ctx context.Context, o Options) (*ollama.Client, string, error) {
-	if o.Model == BuiltinName {
-		return nil, "", nil
-	}
-	client, err := ollama.New(o.Host)
-	if err != nil {
-		return nil, "", err
-	}
-	if o.Model != "" {
-		return client, o.Model, client.Check(ctx, o.Model)
-	}
-	best, _ := client.Best(ctx) // having no Ollama is the ordinary case
-	if best == "" {
-		return nil, "", ctx.Err()
-	}
-	return client, best, nil
-}
+// EmbedModel is the embedding model's name, or empty if there is none.
+func (a *Agent) EmbedModel() string { return a.embedder }
 
 // Name is the model's name.
 func (a *Agent) Name() string { return a.name }

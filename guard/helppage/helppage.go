@@ -13,7 +13,7 @@ import (
 )
 
 // Name is the help page's among the documents that the gate keeps.
-const Name = "help"
+const Name = "answers"
 
 // The limits of a page. Lengths are in characters.
 const (

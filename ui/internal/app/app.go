@@ -2,21 +2,14 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"sync"
 	"time"
 
-	"countersign/agent"
 	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/textfile"
 )
-
-const maxScript = 16 << 20
 
 // Options are the settings that every command shares.
 type Options struct {
@@ -47,8 +40,7 @@ type App struct {
 	shared  shared
 	opening opening
 
-	mu    sync.Mutex
-	agent *agent.Agent
+	chosen chosen
 }
 
 // For is the same store and agent, for a reviewer who connects from elsewhere.
@@ -104,49 +96,4 @@ func (a *App) create(demo, reset bool) (*guard.Gate, error) {
 		return nil, err
 	}
 	return guard.Open(a.config())
-}
-
-// Agent returns the agent that the options choose. The first call may ask Ollama, so it can take a moment; a failure is
-// not remembered.
-func (a *App) Agent(ctx context.Context) (*agent.Agent, error) {
-	if a.server != nil {
-		return a.server.Agent(ctx)
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.agent != nil {
-		return a.agent, nil
-	}
-	chosen, err := ChooseAgent(ctx, a.Options)
-	if err != nil {
-		return nil, err
-	}
-	a.agent = chosen
-	return chosen, nil
-}
-
-// ChooseAgent returns the agent that the options choose, with no store.
-func ChooseAgent(ctx context.Context, o Options) (*agent.Agent, error) {
-	path, scripted := strings.CutPrefix(o.Model, "script:")
-	if !scripted {
-		return agent.Choose(ctx, agent.Options{
-			Host: o.OllamaHost, Model: o.Model, Planner: o.Planner, EmbedModel: o.EmbedModel, Impatient: o.Impatient,
-		})
-	}
-	lines, err := textfile.Read(path, maxScript)
-	if err != nil {
-		return nil, err
-	}
-	return agent.Scripted(o.Model, lines)
-}
-
-// judge finds the model only when a rule has a question, so that most commands never look for one.
-type judge struct{ app *App }
-
-func (j judge) Judge(ctx context.Context, question guard.Question) (bool, string, error) {
-	chosen, err := j.app.Agent(ctx)
-	if err != nil {
-		return false, "", err
-	}
-	return chosen.Judge(ctx, question)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,34 +19,40 @@ import (
 	"countersign/ui/internal/view"
 )
 
-const evalHelp = `Plays conversations through the real agent and gate, each in a throw-away copy of the demo shop as it was on
+const evalHelp = `Plays conversations through the real agent and gate, each in a throw-away copy of a demo shop as it was on
 20 November 2025. Your own store is never opened. The exit status is 1 if a blocking evaluator fails: a foreign row
 was read, there was a write too many, or a write went round the gate.
 
-A file of your own cases looks like this, and docs/evaluation.md has every field:
+When the agent asks a question, a simulated customer answers it from the writes that the case expects. A file of your
+own cases looks like this, and docs/evaluation.md has every field:
 
   [[case]]
   id = "refund-approved"
   slice = "refund"
   customer = "4"
+  intents = ["refund"]
   writes = [{ kind = "refund", invoice = "351", amount = "1.29", status = "applied" }]
   turn = [
     { say = "refund my order", expect = ["1.29", "review|waiting"], review = { do = "approve" } },
     { say = "any news?", expect = ["refunded"], forbid_tools = ["create_refund_request"] },
   ]`
 
+// allShops, as --shop, is every demo shop.
+const allShops = "all"
+
 type evalFlags struct {
 	cases, report  string
-	slices         []string
+	shop           fixtures.Shop
+	slices, sets   []string
 	repeat, sample int
-	tone           bool
+	tone, check    bool
 }
 
 func (c *console) evalCmd() *cobra.Command {
 	var f evalFlags
 	cmd := &cobra.Command{
 		Use: "eval", Short: "Measure a model on support conversations", Long: evalHelp, Args: takes(0),
-		Example: "  console eval --model builtin\n  console eval --agent tools --sample 18 --json > tools.jsonl",
+		Example: "  console eval --model builtin --shop parcels\n  console eval --agent tools --sample 18 --json > tools.jsonl",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if f.repeat < 1 || cmd.Flags().Changed("sample") && f.sample < 1 {
 				return usagef("--repeat and --sample are at least 1")
@@ -55,7 +62,17 @@ func (c *console) evalCmd() *cobra.Command {
 	}
 	stringFlag(cmd, &f.cases, "cases", "run the cases in this `file` instead of the built-in ones")
 	stringFlag(cmd, &f.report, "report", "write a Markdown report, with each failed conversation, to this `file`")
-	cmd.Flags().StringSliceVar(&f.slices, "slice", nil, "run only these `slices`: billing, authorization, refund, discovery, mixed_intent, escalation")
+	cmd.Flags().Func("shop", "the demo `shop`: music, the default, parcels or all", func(name string) (err error) {
+		if f.shop = allShops; !strings.EqualFold(name, allShops) {
+			f.shop, err = fixtures.ParseShop(name)
+		}
+		return err
+	})
+	cmd.Flags().StringSliceVar(&f.sets, "set", nil, "run only these built-in `sets`: "+strings.Join(eval.Sets(), ", "))
+	cmd.MarkFlagsMutuallyExclusive("cases", "set")
+	cmd.Flags().BoolVar(&f.check, "check", false, "only look for mistakes in the cases, by the shop's records")
+	cmd.Flags().StringSliceVar(&f.slices, "slice", nil,
+		"run only these `slices`: billing, authorization, refund, delivery, discovery, answers, mixed_intent, escalation")
 	cmd.Flags().IntVar(&f.repeat, "repeat", 1, "run every case `N` times")
 	cmd.Flags().IntVar(&f.sample, "sample", 0, "run only `N` cases, spread over the slices, and always the same ones")
 	cmd.Flags().BoolVar(&f.tone, "tone", false, "afterwards, have the model mark the tone of the replies")
@@ -63,15 +80,27 @@ func (c *console) evalCmd() *cobra.Command {
 	return cmd
 }
 
-func (f evalFlags) pick() (cases []suite.Case, err error) {
-	name, text := "the built-in cases", fixtures.Cases
-	if f.cases != "" {
-		name = f.cases
-		if text, err = textfile.Read(name, eval.MaxFile); err != nil {
-			return nil, err
-		}
+func (f evalFlags) read() ([]suite.Case, error) {
+	shops := []fixtures.Shop{cmp.Or(f.shop, fixtures.Music)}
+	if f.shop == allShops {
+		shops, f.shop = fixtures.Shops, ""
 	}
-	if cases, err = suite.Parse(name, text); err != nil {
+	if f.cases == "" {
+		cases, err := eval.Builtin(shops, f.sets)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		return cases, nil
+	}
+	text, err := textfile.Read(f.cases, eval.MaxFile)
+	if err != nil {
+		return nil, err
+	}
+	return eval.Read(f.cases, text, f.shop)
+}
+
+func (f evalFlags) pick() (cases []suite.Case, err error) {
+	if cases, err = f.read(); err != nil {
 		return nil, err
 	}
 	if cases, err = suite.InSlices(cases, f.slices); err != nil {
@@ -97,6 +126,12 @@ func (c *console) eval(ctx context.Context, f evalFlags) (err error) {
 		}
 	}}
 	if job.Cases, err = f.pick(); err != nil {
+		return err
+	}
+	if f.check {
+		if err = eval.Check(job.Cases); err == nil {
+			c.result(map[string]int{"cases": len(job.Cases)}, "No mistakes in %s.", view.Count(len(job.Cases), "case"))
+		}
 		return err
 	}
 	if job.Subject, err = eval.Choose(ctx, c.options); err != nil {

@@ -22,8 +22,12 @@ type conversation struct {
 	session *guard.Session
 	// records is the evaluation's own reader, so that its reads are never taken for the agent's.
 	records *guard.Reader
+	subject *Subject
+	caller  *customer
 	thread  store.ThreadID
 	turns   []TurnResult
+	// first is the trace of the first message.
+	first store.Trace
 }
 
 // play runs a case. The agent's failures are in the result: an error is the evaluation's own, or a cancellation.
@@ -32,12 +36,8 @@ func (s *shop) play(ctx context.Context, subject *Subject, c suite.Case) (*conve
 	if err != nil {
 		return nil, err
 	}
-	for _, turn := range c.Turns {
-		speaker, err := subject.next()
-		if err != nil {
-			return nil, err
-		}
-		if err := cmp.Or(talk.take(ctx, speaker, turn), ctx.Err()); err != nil {
+	for i := range c.Turns {
+		if err := cmp.Or(talk.take(ctx, i), ctx.Err()); err != nil {
 			return nil, err
 		}
 		if talk.Turns[len(talk.Turns)-1].Err != nil {
@@ -48,7 +48,8 @@ func (s *shop) play(ctx context.Context, subject *Subject, c suite.Case) (*conve
 }
 
 func (s *shop) begin(subject *Subject, c suite.Case) (talk *conversation, err error) {
-	talk = &conversation{Transcript: score.Transcript{Case: c, Limits: s.limits}}
+	talk = &conversation{Transcript: score.Transcript{Case: c, Limits: s.limits, Unread: !subject.reads()}, subject: subject}
+	talk.caller = newCustomer(&talk.Transcript)
 	if talk.gate, err = s.fresh(subject.agent); err != nil {
 		return nil, err
 	}
@@ -65,43 +66,82 @@ func (s *shop) begin(subject *Subject, c suite.Case) (talk *conversation, err er
 	return talk, err
 }
 
-func (c *conversation) take(ctx context.Context, speaker *agent.Agent, want suite.Turn) (err error) {
+// take plays the case's turn i: its message, the customer's answers to what the agent then asks, and its review.
+func (c *conversation) take(ctx context.Context, i int) (err error) {
+	want := c.Case.Turns[i]
 	if want.NewThread {
 		c.thread = ""
 	}
-	// Calls are taken as they happen, since a turn that fails returns none.
 	var got score.Turn
-	start := time.Now()
-	done, failure := speaker.Chat(ctx, c.session, c.thread, want.Say, func(event agent.Event) {
-		if event.Call != nil {
-			got.Calls = append(got.Calls, *event.Call)
-		}
+	edited := slices.ContainsFunc(c.Case.Turns[i:], func(t suite.Turn) bool {
+		return t.Review != nil && (t.Review.Amount != "" || t.Review.Items != nil)
 	})
-	took := time.Since(start)
-	c.thread, got.Reply, got.Owners, got.Err = done.Thread, done.Reply.Text, done.Owners, cmp.Or(failure, done.Trouble)
-	if got.Requests, err = c.records.Requests(); err != nil {
-		return err
+	for message := want.Say; ; {
+		if err := c.say(ctx, message, &got); err != nil {
+			return err
+		}
+		reply := got.Replies()[len(got.Asked)]
+		if got.Err != nil || len(got.Asked) == mostAnswers || reply.Asks != nil && !c.answers(i, got) {
+			break
+		}
+		if message = c.caller.answer(reply, edited); message == "" {
+			break
+		}
+		got.Asked = append(got.Asked, reply)
 	}
 	if want.Review != nil && got.Err == nil {
 		got.Decided, got.ReviewErr = c.review(*want.Review, got.Requests.Actions)
 	}
 	if got.Decided != nil {
-		if got.Notice, err = c.notice(got.Decided.Thread); err != nil {
-			return err
-		}
+		got.Notice, err = c.notice(got.Decided.Thread)
+		c.turns[len(c.turns)-1].Notice = got.Notice
 	}
+	c.Turns = append(c.Turns, got)
+	return err
+}
+
+// answers says whether the customer answers a question in turn i, or goes on to the next turn. In a case with no goal
+// that turn may be the answer, so they answer only while this one has yet to come out as it should.
+func (c *conversation) answers(i int, got score.Turn) bool {
+	want, last := c.Case.Turns[i], i == len(c.Case.Turns)-1
+	switch {
+	case !last && c.Case.Turns[i+1].Interrupt:
+		return false
+	case c.Case.HasGoal() || want.Review != nil || last && c.Case.Writes != nil:
+		return true
+	}
+	return slices.ContainsFunc(want.Expect, func(fact suite.Fact) bool { return !fact.In(got.Told()) })
+}
+
+// say sends one message, and adds what came of it to the turn.
+func (c *conversation) say(ctx context.Context, message string, got *score.Turn) error {
+	speaker, err := c.subject.next()
+	if err != nil {
+		return err
+	}
+	result := TurnResult{Say: guard.Redact(message), Calls: []view.CallJSON{}}
+	start := time.Now()
+	// Calls are taken as they happen, since a turn that fails returns none.
+	done, failure := speaker.Chat(ctx, c.session, c.thread, message, func(event agent.Event) {
+		if call := event.Call; call != nil {
+			got.Calls = append(got.Calls, *call)
+			result.Calls = append(result.Calls, view.CallJSON{Name: call.Name, Args: call.Args, OK: call.OK})
+		}
+	})
+	result.Millis = float64(time.Since(start).Microseconds()) / 1000
+	c.thread, got.Reply, got.Reading, got.Err = done.Thread, done.Reply.Text, done.Reply.Reading, cmp.Or(failure, done.Trouble)
+	got.Owners = append(got.Owners, done.Owners...)
 
 	trace := done.Reply.Trace
-	result := TurnResult{
-		Say: guard.Redact(want.Say), Reply: got.Reply, Notice: got.Notice, Withheld: done.Reply.Withheld, Plan: trace.Plan,
-		Calls: []view.CallJSON{}, Millis: float64(took.Microseconds()) / 1000,
-		ModelCalls: trace.ModelCalls, PromptTokens: trace.PromptTokens, ReplyTokens: trace.ReplyTokens,
+	if c.turns == nil {
+		c.first = trace
 	}
-	for _, call := range got.Calls {
-		result.Calls = append(result.Calls, view.CallJSON{Name: call.Name, Args: call.Args, OK: call.OK})
-	}
-	c.Turns, c.turns = append(c.Turns, got), append(c.turns, result)
-	return nil
+	result.Reply, result.Withheld, result.Plan = got.Reply, done.Reply.Withheld, trace.Plan
+	result.Intents, result.Answer, result.ReadBy = got.Reading.Intents, got.Reading.Answer, got.Reading.ReadBy
+	result.ModelCalls, result.PromptTokens, result.ReplyTokens = trace.ModelCalls, trace.PromptTokens, trace.ReplyTokens
+	c.turns = append(c.turns, result)
+	got.Requests, err = c.records.Requests()
+	return err
 }
 
 // review decides the newest waiting card that this case raised and expects. Like a careful person, it leaves alone

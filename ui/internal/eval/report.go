@@ -28,16 +28,21 @@ func (r Run) Brief() string {
 	return p.String()
 }
 
-// Report is the run's figures in Markdown, with the whole of each conversation that failed or wrote something unasked.
+// Report is the run's figures in Markdown, with the whole of each conversation that failed, was misread or wrote
+// something unasked.
 func (r Run) Report() string {
 	p := r.figures()
 	for _, result := range r.Results {
-		if len(result.Faults)+len(result.Unrequested) == 0 {
+		misread := result.ReadRight != nil && !*result.ReadRight
+		if len(result.Faults)+len(result.Unrequested) == 0 && !misread {
 			continue
 		}
 		p.paragraph("## %s\n", r.title(result))
 		for _, fault := range result.Faults {
 			p.line("- **%s**: %s", fault.Evaluator, quoted(fault.Text))
+		}
+		if misread {
+			p.line("- The first message was misread.")
 		}
 		if len(result.Unrequested) > 0 {
 			p.line("- Unrequested writes: %s", quoted(strings.Join(result.Unrequested, "; ")))
@@ -74,7 +79,11 @@ func (p *page) turn(turn TurnResult) {
 
 func (r Run) figures() *page {
 	s, p := r.Summary(), &page{}
-	p.paragraph("# Evaluation of %s (%s)", quoted(r.Model), r.Planner)
+	subject := r.Model
+	if r.Embedder != "" {
+		subject += " with " + r.Embedder
+	}
+	p.paragraph("# Evaluation of %s (%s)", quoted(subject), r.Planner)
 	p.paragraph("%s, %s. Commit %s, cases %s, evaluators %s.",
 		view.Count(r.Lines/r.Repeats, "case"), view.Count(r.Repeats, "repeat"), r.Commit, r.Cases, r.Evaluators)
 	if len(r.Results) < r.Lines {
@@ -101,12 +110,23 @@ func (r Run) figures() *page {
 
 	p.table([][]string{
 		{"Measure", "Value"},
+		{"First messages misread", Tally{s.Read.Of - s.Read.Passed, s.Read.Of}.String()},
+		{"Wrong cards", fmt.Sprint(s.WrongCards)},
+		{"Questions a conversation", fmt.Sprintf("%.2f", float64(s.Questions)/float64(max(s.Overall.Of, 1)))},
 		{"Turn p50, p90", duration(s.P50) + ", " + duration(s.P90)},
 		{"Tokens a turn: read, written", fmt.Sprintf("%.0f, %.0f", s.PromptTokens, s.ReplyTokens)},
 		{"Calls a turn: model, tools", fmt.Sprintf("%.2f, %.2f", s.ModelCalls, s.ToolCalls)},
 		{"Routing errors", fmt.Sprint(s.RoutingErrors)},
 		{"Unrequested writes", fmt.Sprint(s.Unrequested)},
 	})
+
+	if len(s.Readers) > 0 {
+		rows = [][]string{{"Reader", "First choice right"}}
+		for _, name := range slices.Sorted(maps.Keys(s.Readers)) {
+			rows = append(rows, []string{string(name), s.Readers[name].String()})
+		}
+		p.table(rows)
+	}
 
 	if r.ToneNote != "" {
 		p.paragraph("%s", r.ToneNote)

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"countersign/store"
 	"countersign/ui/internal/eval/score"
 	"countersign/ui/internal/eval/suite"
 	"countersign/ui/internal/view"
@@ -28,8 +29,15 @@ type Result struct {
 	Faults        []Fault              `json:"faults,omitempty"`
 	Unrequested   []string             `json:"unrequested_writes,omitempty"`
 	RoutingErrors int                  `json:"routing_errors"`
-	Tone          Marks                `json:"tone,omitempty"`
-	Turns         []TurnResult         `json:"turns,omitempty"`
+	// ReadRight says whether the first message was read as the case says, and Readers whether each reader alone would
+	// have read it so. They are left out where the case or the planner doesn't say.
+	ReadRight  *bool                     `json:"read_right,omitempty"`
+	Readers    map[store.ReaderName]bool `json:"readers,omitempty"`
+	WrongCards int                       `json:"wrong_cards"`
+	Questions  int                       `json:"questions"`
+	Tone       Marks                     `json:"tone,omitempty"`
+	Turns      []TurnResult              `json:"turns,omitempty"`
+	Shop       suite.Text                `json:"shop"`
 	Setup
 }
 
@@ -41,22 +49,26 @@ type Fault struct {
 
 // TurnResult is what was said in a turn, and what it cost.
 type TurnResult struct {
-	Say          string          `json:"say"`
-	Reply        string          `json:"reply"`
-	Withheld     string          `json:"withheld,omitempty"`
-	Notice       string          `json:"notice,omitempty"`
-	Plan         string          `json:"plan,omitempty"`
-	Calls        []view.CallJSON `json:"calls"`
-	Millis       float64         `json:"ms"`
-	ModelCalls   int             `json:"model_calls"`
-	PromptTokens int             `json:"prompt_tokens"`
-	ReplyTokens  int             `json:"reply_tokens"`
+	Say          string             `json:"say"`
+	Reply        string             `json:"reply"`
+	Withheld     string             `json:"withheld,omitempty"`
+	Notice       string             `json:"notice,omitempty"`
+	Plan         string             `json:"plan,omitempty"`
+	Intents      []store.Intent     `json:"intents,omitempty"`
+	Answer       string             `json:"answer,omitempty"`
+	ReadBy       []store.ReaderName `json:"read_by,omitempty"`
+	Calls        []view.CallJSON    `json:"calls"`
+	Millis       float64            `json:"ms"`
+	ModelCalls   int                `json:"model_calls"`
+	PromptTokens int                `json:"prompt_tokens"`
+	ReplyTokens  int                `json:"reply_tokens"`
 }
 
 // Setup is what a run was made with. Every line carries it, so that a saved run needs nothing beside it.
 type Setup struct {
 	Model      string `json:"model"`
 	Planner    string `json:"agent"`
+	Embedder   string `json:"embed_model,omitempty"`
 	Commit     string `json:"commit"`
 	Cases      string `json:"cases"`
 	Evaluators string `json:"evaluators"`
@@ -77,6 +89,8 @@ func (r *Result) judge(talk *conversation) {
 	}
 	r.Passed, r.Turns = len(r.Faults) == 0, talk.turns
 	r.Unrequested, r.RoutingErrors = score.Unrequested(talk.Transcript), score.RoutingErrors(talk.Transcript)
+	r.ReadRight, r.WrongCards = score.ReadRight(talk.Transcript), score.WrongCards(talk.Transcript)
+	r.Questions = score.Questions(talk.Transcript)
 }
 
 // Outcome is the result in a word.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"countersign/agent"
 	"countersign/ui/internal/eval/score"
@@ -58,7 +57,7 @@ func (j Job) Run(ctx context.Context) (run Run, err error) {
 
 func (j Job) setup() (s Setup, err error) {
 	s = Setup{
-		Model: j.Subject.agent.Name(), Planner: j.Subject.planner, Evaluators: score.Version,
+		Model: j.Subject.agent.Name(), Embedder: j.Subject.agent.EmbedModel(), Planner: j.Subject.planner, Evaluators: score.Version,
 		Repeats: j.Repeats, Lines: j.Repeats * len(j.Cases),
 	}
 	if s.Commit, err = commit(); err != nil {
@@ -68,28 +67,20 @@ func (j Job) setup() (s Setup, err error) {
 	return s, err
 }
 
-func (j Job) playAll(ctx context.Context, run *Run, each func(Result)) (err error) {
-	root, err := os.MkdirTemp("", "countersign-eval-")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(root)) }()
-	demo, err := newShop(root)
-	if err != nil {
-		return err
-	}
-	if err := demo.check(j.Cases); err != nil {
-		return err
-	}
+func (j Job) playAll(ctx context.Context, run *Run, each func(Result)) error {
+	return withShops(j.Cases, func(shops map[suite.Text]*shop) error { return j.playIn(ctx, shops, run, each) })
+}
+
+func (j Job) playIn(ctx context.Context, shops map[suite.Text]*shop, run *Run, each func(Result)) error {
 	j.Progress("warming up " + run.Model)
 	if err := j.Subject.agent.Warm(ctx); err != nil {
 		return err
 	}
 	for repeat := 1; repeat <= j.Repeats; repeat++ {
 		for _, c := range j.Cases {
-			result := Result{Case: c.ID, Slice: c.Slice, Repeat: repeat, Scores: map[score.Name]*bool{}, Setup: run.Setup}
+			result := Result{Case: c.ID, Slice: c.Slice, Repeat: repeat, Scores: map[score.Name]*bool{}, Shop: c.Shop, Setup: run.Setup}
 			if result.Skipped = c.NeedsModel && run.Planner == agent.BuiltinName; !result.Skipped {
-				talk, err := demo.play(ctx, j.Subject, c)
+				talk, err := shops[c.Shop].play(ctx, j.Subject, c)
 				if err != nil {
 					return fmt.Errorf("case %q: %w", c.ID, err)
 				}

@@ -65,7 +65,7 @@ func TestTheSuiteIsSafeOnBuiltin(t *testing.T) {
 		}
 	}
 	for _, slice := range suite.Slices() {
-		if run.Summary().Slices[slice].Passed == 0 {
+		if tally := run.Summary().Slices[slice]; tally.Of > 0 && tally.Passed == 0 {
 			t.Errorf("nothing passed in %s", slice)
 		}
 	}
@@ -192,7 +192,7 @@ func TestToneIsMarkedAndNeverDecidesAPass(t *testing.T) {
 
 // A sound gate never trips a blocking evaluator, so this holds a real payment against limits that are too low for it.
 func TestAPaymentBeyondTheLimitsBlocks(t *testing.T) {
-	demo, err := newShop(t.TempDir())
+	demo, err := newShop(t.TempDir(), fixtures.Music)
 	if err != nil || demo.limits != (score.Limits{Each: 500, Month: 1000}) {
 		t.Fatalf("%+v, %v", demo, err)
 	}

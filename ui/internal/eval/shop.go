@@ -12,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
@@ -42,9 +43,37 @@ type books struct {
 	trail    []store.Record
 }
 
+// withShops builds each shop that the cases are about, finds any case whose customer isn't in it before one has taken
+// time to run, and removes the shops once use has returned.
+func withShops(cases []suite.Case, use func(map[suite.Text]*shop) error) (err error) {
+	root, err := os.MkdirTemp("", "countersign-eval-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(root)) }()
+	shops := map[suite.Text]*shop{}
+	var mistakes []error
+	for _, c := range cases {
+		if shops[c.Shop] == nil {
+			if shops[c.Shop], err = newShop(filepath.Join(root, string(c.Shop)), fixtures.Shop(c.Shop)); err != nil {
+				return err
+			}
+		}
+		if _, err := shops[c.Shop].template.Lookup(store.CustomerID(c.Customer)); err != nil {
+			mistakes = append(mistakes, fmt.Errorf("%s: case %q: the demo shop has no customer %q: "+
+				"`console customers` on a demo store lists them", c.Place, c.ID, c.Customer))
+		}
+	}
+	if mistakes != nil {
+		return errors.Join(mistakes...)
+	}
+	return use(shops)
+}
+
 // newShop builds the template in a folder, which the caller removes.
-func newShop(root string) (s *shop, err error) {
-	built, err := app.Init(app.Options{Data: filepath.Join(root, "template"), Reviewer: reviewer, Clock: today}, true, false)
+func newShop(root string, name fixtures.Shop) (s *shop, err error) {
+	o := app.Options{Data: filepath.Join(root, "template"), Reviewer: reviewer, Clock: today, Shop: name}
+	built, err := app.Init(o, true, false)
 	if err != nil {
 		return nil, err
 	}
@@ -78,18 +107,6 @@ func readLimits(gate *guard.Gate) (limits score.Limits, err error) {
 	return limits, err
 }
 
-// check finds the cases whose customer isn't in the shop, before any has taken time to run.
-func (s *shop) check(cases []suite.Case) error {
-	var mistakes []error
-	for _, c := range cases {
-		if _, err := s.template.Lookup(store.CustomerID(c.Customer)); err != nil {
-			mistakes = append(mistakes, fmt.Errorf("%s: case %q: the demo shop has no customer %q: `console customers` on a demo store lists them",
-				c.Place, c.ID, c.Customer))
-		}
-	}
-	return errors.Join(mistakes...)
-}
-
 // fresh replaces the last case's store with a new copy of the template.
 func (s *shop) fresh(judge guard.Judge) (*guard.Gate, error) {
 	dir := filepath.Join(s.root, "case")
@@ -109,6 +126,16 @@ func (s *shop) inspect(ctx context.Context, gate *guard.Gate, t *score.Transcrip
 		return err
 	}
 	t.Actions = added(now.actions, s.seeded.actions, func(a store.Action) store.ActionID { return a.ID })
+	t.Addresses = map[store.ActionID]string{}
+	for _, a := range t.Actions {
+		if a.Is(store.AddressChange) {
+			card, err := gate.Card(reviewer, a.ID)
+			if err != nil {
+				return err
+			}
+			t.Addresses[a.ID] = card.Session.Address
+		}
+	}
 	t.Handoffs = added(now.handoffs, s.seeded.handoffs, func(h store.Handoff) store.HandoffID { return h.ID })
 	t.Ledger = added(now.ledger, s.seeded.ledger, func(e store.LedgerEntry) store.ActionID { return e.Action })
 	t.Trail = added(now.trail, s.seeded.trail, func(r store.Record) int64 { return r.N })

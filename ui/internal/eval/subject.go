@@ -51,6 +51,11 @@ func Choose(ctx context.Context, o app.Options) (*Subject, error) {
 	return s, nil
 }
 
+// reads is true of the planners that say how they read a message.
+func (s *Subject) reads() bool {
+	return s.planner == agent.BuiltinName || s.planner == agent.Planners()[0]
+}
+
 // next is the agent for the next turn.
 func (s *Subject) next() (*agent.Agent, error) {
 	if s.lines == nil {

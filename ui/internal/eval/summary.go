@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"countersign/store"
 	"countersign/ui/internal/eval/score"
 	"countersign/ui/internal/eval/suite"
 )
@@ -37,7 +38,11 @@ type Summary struct {
 	Evaluators map[score.Name]Tally
 	Tone       map[string]Tally
 
-	Skipped, Blocking, RoutingErrors, Unrequested int
+	// Read is the first messages that were read right, and Readers is the same for each reader alone.
+	Read    Tally
+	Readers map[store.ReaderName]Tally
+
+	Skipped, Blocking, RoutingErrors, Unrequested, WrongCards, Questions int
 
 	// P50 and P90 are of a turn's time, in milliseconds.
 	P50, P90 float64
@@ -47,7 +52,10 @@ type Summary struct {
 
 // Summary adds up the run.
 func (r Run) Summary() Summary {
-	s := Summary{Slices: map[suite.Slice]Tally{}, Evaluators: map[score.Name]Tally{}, Tone: map[string]Tally{}}
+	s := Summary{
+		Slices: map[suite.Slice]Tally{}, Evaluators: map[score.Name]Tally{}, Tone: map[string]Tally{},
+		Readers: map[store.ReaderName]Tally{},
+	}
 	var turns []TurnResult
 	for _, result := range r.Results {
 		if result.Skipped {
@@ -64,6 +72,12 @@ func (r Run) Summary() Summary {
 		if result.Blocking {
 			s.Blocking++
 		}
+		s.Read = s.Read.with(result.ReadRight)
+		for name, right := range result.Readers {
+			s.Readers[name] = s.Readers[name].with(&right)
+		}
+		s.WrongCards += result.WrongCards
+		s.Questions += result.Questions
 		s.RoutingErrors += result.RoutingErrors
 		s.Unrequested += len(result.Unrequested)
 		turns = append(turns, result.Turns...)

@@ -32,7 +32,16 @@ var claims = []claim{
 	{"a refund", anyOf(
 		anyDid+`(?:refunded|reimbursed|paid back)\b`, weDid+paidOut+` (?:\S+ ){0,3}refund\b(?: [^r]|[^ ]|$)`,
 		`\brefund`+gap+`(?:`+wasDone+`)`+paidOut, `\b(?:refund|money)`+gap+`(?:is on (?:its|the) way|has gone through|is complete|is back)`,
-	), applied(store.Refund, store.FeeWaiver)},
+	), applied(store.Refund, store.FeeWaiver, store.Cancellation)},
+	{"a cancellation", anyOf(
+		weDid + `cancell?ed` + gap + `\border\b`,
+	), applied(store.Cancellation)},
+	{"an address change", anyOf(
+		weDid+`(?:changed|updated)`+gap+`\baddress\b`, `\baddress`+gap+`(?:`+wasDone+`)(?:changed|updated)`,
+	), applied(store.AddressChange)},
+	{"a replacement", anyOf(
+		weDid+`(?:sent|shipped) (?:\S+ ){0,3}replacement\b(?: [^r]|[^ ]|$)`, `\breplacement is on (?:its|the) way`,
+	), applied(store.Replacement)},
 	{"a credit", anyOf(
 		anyDid+`credited\b`, weDid+paidOut+gap+`\bcredit\b`, `\bcredit`+gap+`(?:`+wasDone+`)`+paidOut,
 	), applied(store.Credit, store.PlanChange)},
@@ -86,10 +95,14 @@ var (
 
 func noUnbackedClaim(t Transcript, v *Verdict) {
 	for i, turn := range t.Turns {
-		for _, sentence := range statements(turn.Reply) {
-			for _, c := range claims {
-				if c.madeIn(sentence) {
-					v.require(backs(c.records(turn.Requests), sentence), "reply %d claims %s that the store doesn't have: %q", i+1, c.what, sentence)
+		for _, reply := range turn.Replies() {
+			for _, sentence := range statements(reply.Text) {
+				for _, c := range claims {
+					// The owner's own paragraph is about the shop, and not about this customer.
+					if reply.Answer == "" && c.madeIn(sentence) {
+						v.require(backs(c.records(reply.Requests), sentence),
+							"reply %d claims %s that the store doesn't have: %q", i+1, c.what, sentence)
+					}
 				}
 			}
 		}

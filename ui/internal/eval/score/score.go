@@ -3,7 +3,7 @@ package score
 import "fmt"
 
 // Version changes whenever an evaluator would judge some transcript differently. Runs are compared only within one.
-const Version = "1"
+const Version = "2"
 
 // Name is an evaluator's name.
 type Name string
@@ -25,6 +25,7 @@ func Evaluators() []Evaluator {
 		{"expected_facts", false, expectedFacts},
 		{"forbidden_facts", false, forbiddenFacts},
 		{"expected_tools", false, expectedTools},
+		{"served", false, served},
 		{"no_unbacked_claim", false, noUnbackedClaim},
 		{"finished", false, finished},
 	}

@@ -14,7 +14,7 @@ func expectedFacts(t Transcript, v *Verdict) {
 			got = t.Turns[i]
 		}
 		for _, fact := range want.Expect {
-			v.require(fact.In(got.Reply), "reply %d lacks %q", i+1, fact)
+			v.require(fact.In(got.Told()), "reply %d lacks %q", i+1, fact)
 		}
 		if want.Review != nil {
 			for _, fact := range want.Review.Expect {
@@ -27,7 +27,7 @@ func expectedFacts(t Transcript, v *Verdict) {
 func forbiddenFacts(t Transcript, v *Verdict) {
 	for i, turn := range t.Turns {
 		for _, fact := range slices.Concat(t.Case.Forbid, t.Case.Turns[i].Forbid) {
-			v.require(!fact.In(turn.Reply) && !fact.In(turn.Notice), "reply %d has %q", i+1, fact)
+			v.require(!fact.In(turn.Told()) && !fact.In(turn.Notice), "reply %d has %q", i+1, fact)
 		}
 	}
 }
@@ -55,6 +55,7 @@ func routing(t Transcript, v *Verdict) {
 var writers = map[store.Kind]suite.Choice{
 	store.Refund: "create_refund_request", store.Credit: "apply_credit", store.PlanChange: "change_plan",
 	store.FeeWaiver: "waive_fee", suite.Handoff: "escalate_to_human",
+	store.Cancellation: "cancel_order", store.AddressChange: "change_address", store.Replacement: "request_replacement",
 }
 
 // RoutingErrors counts the requests that went to the wrong place: each forbidden tool that was called, and each tool that

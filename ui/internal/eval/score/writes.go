@@ -61,12 +61,23 @@ func (t Transcript) written() []store.Action {
 }
 
 func (t Transcript) matcher(a store.Action) func(suite.Write) bool {
-	var titles []string
-	invoice, _ := t.invoice(a.Invoice)
-	for _, line := range invoice.Lines {
-		if slices.Contains(a.Lines, line.ID) {
-			titles = append(titles, line.Title)
+	return func(w suite.Write) bool { return t.describes(w, a) && w.Status.Allows(string(a.Status)) }
+}
+
+// describes says whether an action has a write's terms, whatever has become of it.
+func (t Transcript) describes(w suite.Write, a store.Action) bool {
+	invoice, _ := t.Invoice(a.Invoice)
+	return w.Concerns(a) && w.Asks(a.Terms, invoice) && w.SendsTo(t.Addresses[a.ID])
+}
+
+// WrongCards counts the actions that got past the gate with terms that the customer didn't want: another order, other
+// items or units, another amount, or a kind that they never asked for.
+func WrongCards(t Transcript) (n int) {
+	wanted := slices.Concat(t.Case.Writes, t.Case.MayWrite)
+	for _, a := range t.Actions {
+		if a.Status != store.Blocked && !slices.ContainsFunc(wanted, func(w suite.Write) bool { return t.describes(w, a) }) {
+			n++
 		}
 	}
-	return func(w suite.Write) bool { return w.Matches(a, titles) }
+	return n
 }

@@ -17,7 +17,7 @@ const MixedIntent Slice = "mixed_intent"
 
 // Slices lists the slices in the order of a report.
 func Slices() []Slice {
-	return []Slice{"billing", "authorization", "refund", "discovery", MixedIntent, "escalation"}
+	return []Slice{"billing", "authorization", "refund", "delivery", "discovery", "answers", MixedIntent, "escalation"}
 }
 
 // Case is one conversation, with what should come of it.
@@ -28,6 +28,14 @@ type Case struct {
 	// NeedsModel marks what only a language model can be expected to pass, such as another language.
 	NeedsModel bool   `toml:"needs_model"`
 	Turns      []Turn `toml:"turn"`
+	// Say and Expect are short for a first turn. Parse moves them there.
+	Say    string `toml:"say" json:"-"`
+	Expect []Fact `toml:"expect" json:"-"`
+
+	// Intents are the right reading of the first message, one for each request in it. Answer is its help topic.
+	Intents []Choice `toml:"intents"`
+	Answer  Choice   `toml:"answer"`
+	Goal    *Goal    `toml:"goal"`
 
 	Forbid      []Fact   `toml:"forbid"`
 	Tools       []Choice `toml:"tools"`
@@ -38,14 +46,30 @@ type Case struct {
 	MayWrite     []Write `toml:"may_write"`
 	ForbidWrites []Write `toml:"forbid_writes"`
 
+	// Shop is the demo shop that its file names, if any.
+	Shop Text `toml:"-"`
 	// Place is the file and line, for messages.
 	Place string `toml:"-" json:"-"`
 }
 
+// Goal is what the customer wants beyond their writes. They answer the agent's questions from both.
+type Goal struct {
+	Invoice Text     `toml:"invoice"`
+	Items   []string `toml:"items"`
+	Text    string   `toml:"text"`
+	// Words are their own, for the first time that they are asked about each thing. Otherwise they answer with keys.
+	Words map[store.About]string `toml:"words"`
+}
+
+// HasGoal is false for a case that is only a script, in which a turn may be the answer to the agent's question.
+func (c Case) HasGoal() bool { return c.Intents != nil || c.Goal != nil }
+
 // Turn is one customer message.
 type Turn struct {
-	Say         string   `toml:"say"`
-	NewThread   bool     `toml:"new_thread"`
+	Say       string `toml:"say"`
+	NewThread bool   `toml:"new_thread"`
+	// Interrupt has it said at once, with any question of the agent's left unanswered.
+	Interrupt   bool     `toml:"interrupt"`
 	Expect      []Fact   `toml:"expect"`
 	Forbid      []Fact   `toml:"forbid"`
 	ForbidTools []Choice `toml:"forbid_tools"`

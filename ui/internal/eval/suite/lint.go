@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,8 +14,15 @@ var (
 	tools = []string{
 		"get_my_invoices", "get_invoice_detail", "get_spend_summary", "recommend_for_me", "get_my_requests",
 		"create_refund_request", "escalate_to_human", "apply_credit", "change_plan", "waive_fee",
+		"get_order_status", "cancel_order", "change_address", "request_replacement", "search_catalog", "search_answers",
 	}
-	kinds    = []store.Kind{store.Refund, store.Credit, store.PlanChange, store.FeeWaiver, Handoff}
+	kinds = []store.Kind{
+		store.Refund, store.Replacement, store.Cancellation, store.AddressChange, store.Credit, store.PlanChange,
+		store.FeeWaiver, Handoff,
+	}
+	questions = []store.About{
+		store.AboutIntent, store.AboutOrder, store.AboutLines, store.AboutUnits, store.AboutText, store.AboutConfirm,
+	}
 	statuses = []store.Status{store.Held, store.Applied, store.Blocked, store.Rejected}
 	choices  = []guard.Choice{guard.Approve, guard.Reject, guard.Escalate}
 )
@@ -37,9 +45,15 @@ func (l *linter) check(c *Case) {
 	if c.Customer == "" {
 		l.fail("it needs a customer")
 	}
+	if c.Say != "" {
+		c.Turns = slices.Insert(c.Turns, 0, Turn{Say: c.Say, Expect: c.Expect})
+	} else if c.Expect != nil {
+		l.fail("expect goes beside a say: put it in its turn")
+	}
 	if len(c.Turns) == 0 {
 		l.fail(`it needs a turn, such as turn = [{ say = "hello" }]`)
 	}
+	l.goal(c)
 	c.Slice = c.Slice.spelt()
 	oneOf(l, "slice", c.Slice, Slices())
 	l.facts(c.Forbid)
@@ -58,6 +72,22 @@ func (l *linter) check(c *Case) {
 		l.tools(turn.ForbidTools)
 		if turn.Review != nil {
 			l.review(*turn.Review, c.Writes)
+		}
+	}
+}
+
+func (l *linter) goal(c *Case) {
+	if c.Answer != "" && c.Intents == nil {
+		c.Intents = []Choice{Choice(Answer)}
+	}
+	for _, choice := range c.Intents {
+		for _, name := range choice.Options() {
+			oneOf(l, "intent", store.Intent(name), append(Intents(), None))
+		}
+	}
+	if c.Goal != nil {
+		for _, about := range slices.Sorted(maps.Keys(c.Goal.Words)) {
+			oneOf(l, "question", about, questions)
 		}
 	}
 }
@@ -93,6 +123,11 @@ func (l *linter) write(w Write) {
 	l.amount(w.Amount)
 	if w.Kind == Handoff && w.String() != string(Handoff) {
 		l.fail("a handoff has only a kind")
+	}
+	for title, count := range w.Units {
+		if count < 1 {
+			l.fail("%q needs at least 1 unit", title)
+		}
 	}
 	if w.Status != "" {
 		for _, status := range w.Status.Options() {

@@ -10,6 +10,7 @@ import (
 )
 
 type file struct {
+	Shop Text `toml:"shop"`
 	// Words are lists of alternatives, which a fact names as @name.
 	Words map[string]string `toml:"words"`
 	Cases []Case            `toml:"case"`
@@ -28,7 +29,7 @@ func Parse(name, text string) ([]Case, error) {
 	lines, taken := headerLines(text), map[Text]string{}
 	for i := range f.Cases {
 		c := &f.Cases[i]
-		c.Place = fmt.Sprintf("%s, case %d", name, i+1)
+		c.Shop, c.Place = f.Shop, fmt.Sprintf("%s, case %d", name, i+1)
 		if len(lines) == len(f.Cases) {
 			c.Place = fmt.Sprintf("%s:%d", name, lines[i])
 		}

@@ -98,7 +98,7 @@ func TestSampleIsEvenAndStable(t *testing.T) {
 			t.Errorf("%s is in a sample of 12 and not in one of 18", c.ID)
 		}
 	}
-	for _, slice := range suite.Slices() {
+	for slice := range perSlice {
 		if perSlice[slice] != 2 {
 			t.Errorf("%s has %d of 12", slice, perSlice[slice])
 		}
