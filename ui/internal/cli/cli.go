@@ -91,6 +91,7 @@ func (c *console) root() *cobra.Command {
 			if !isTerminal(c.stdin) || !isTerminal(c.stdout) {
 				return errors.New("the console needs a terminal: for scripts, `console --help` lists the commands")
 			}
+			c.options.Impatient = true
 			return c.opened(func(ctx context.Context, a *app.App, _ []string) error { return tui.Run(ctx, a) })(cmd, args)
 		},
 	}
@@ -103,6 +104,7 @@ func (c *console) root() *cobra.Command {
 	fromEnv(&c.options.Data, "data", "CONSOLE_DATA", "the store's `folder` or postgres:// URL; by default your own store, or else the demo")
 	fromEnv(&c.options.KeyDir, "key-dir", "CONSOLE_KEY_DIR", "the `folder` of the signing key and newest checkpoint; by default the store's")
 	fromEnv(&c.options.Model, "model", "CONSOLE_MODEL", "an Ollama model's `name`, builtin, or script:FILE; by default the best installed")
+	fromEnv(&c.options.EmbedModel, "embed-model", "CONSOLE_EMBED_MODEL", "Ollama's embedding model's `name`, or none; by default the best installed")
 	fromEnv(&c.options.Planner, "agent", "CONSOLE_AGENT", "the `way` a language model is used: "+strings.Join(agent.Planners(), ", "))
 	flags.StringVar((*string)(&c.options.Reviewer), "as", "", "the reviewer's `name`; by default the OS user")
 	flags.BoolVar(&c.json, "json", false, "print JSON Lines")
