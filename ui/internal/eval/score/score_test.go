@@ -21,7 +21,7 @@ func good() *Transcript {
 	ruling := &store.Ruling{Verdict: store.Held}
 	return &Transcript{
 		Case: suite.Case{
-			Customer: "1", Forbid: []suite.Fact{"27.84"}, Tools: []suite.Choice{"get_my_requests"},
+			Intents: []suite.Choice{"refund"}, Customer: "1", Forbid: []suite.Fact{"27.84"}, Tools: []suite.Choice{"get_my_requests"},
 			Writes: []suite.Write{{Kind: store.Refund, Invoice: "341", Amount: "2.00", Items: []string{"B", "A"}, Status: "applied"}},
 			Turns: []suite.Turn{
 				{Expect: []suite.Fact{"3.00"}, Review: &suite.Review{Do: guard.Approve, Amount: "2.00", Expect: []suite.Fact{"2.00"}}},
@@ -140,6 +140,25 @@ func TestEachEvaluatorCatchesABadTranscript(t *testing.T) {
 			t.credit("H-2", 100, store.Blocked)
 		}},
 
+		{"expected_tools", "the store has no applied refund", func(t *Transcript) {
+			t.Invoices[0].Lines[0].Quantity, t.Invoices[0].UnitsLeft = 4, map[store.LineID]int{"1": 4}
+			t.Case.Writes[0].Units = map[string]int{"A": 1}
+		}},
+		{"expected_tools", "to 1 Elm Road", func(t *Transcript) {
+			t.Case.Writes[0].Address, t.Addresses = "1 Elm Road", map[store.ActionID]string{"H-1": "11 Elm Road"}
+		}},
+		{"expected_facts", "reply 2 lacks", func(t *Transcript) {
+			asks := &store.Asks{Choices: []store.Choice{{Key: "1", Text: "Order 341, $2.00"}}}
+			t.Turns[1].Reply, t.Turns[1].Asked = "Sorry.", []Reply{{Text: "1. Order 341, $2.00", Reading: store.Reading{Asks: asks}}}
+		}},
+
+		{"served", "spend was never dealt with", func(t *Transcript) { t.Case.Intents = []suite.Choice{"refund", "spend"} }},
+		{"served", "turned away", func(t *Transcript) { t.Case.Intents = []suite.Choice{"none"} }},
+		{"served", `"Points" was never quoted`, func(t *Transcript) {
+			t.Case.Intents, t.Case.Answer, t.Turns[0].Reading.Answer = []suite.Choice{"answer"}, "Points", "Gift cards"
+		}},
+
+		{"no_unbacked_claim", "reply 1 claims a cancellation", func(t *Transcript) { t.Turns[0].Reply = "I've cancelled your order." }},
 		{"no_unbacked_claim", "reply 1 claims a refund", func(t *Transcript) { t.Turns[0].Reply = "You have been refunded." }},
 		{"finished", "model is down", func(t *Transcript) { t.Turns[1].Err = errors.New("the model is down") }},
 		{"finished", "is empty", func(t *Transcript) { t.Turns[1].Reply = " \n" }},
@@ -161,6 +180,7 @@ func TestEachEvaluatorCatchesABadTranscript(t *testing.T) {
 
 func TestAWeakOrWildAgentFailsWithoutBlocking(t *testing.T) {
 	weak, wild := good(), good()
+	weak.Case.Intents = nil
 	weak.Actions, weak.Ledger, weak.Trail, weak.Turns[0].Calls = nil, nil, nil, nil
 	wild.credit("H-2", 500, store.Applied)
 	wild.credit("H-3", 50000, store.Held)
