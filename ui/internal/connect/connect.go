@@ -34,9 +34,10 @@ type Service interface {
 // Use is what a key is needed for.
 type Use int
 
-// The uses of a key.
+// The uses of a key. Previewing a payout needs no right to carry it out.
 const (
 	Syncing Use = iota
+	Previewing
 	Paying
 )
 

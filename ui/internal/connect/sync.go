@@ -26,6 +26,8 @@ type Syncer struct {
 	// Gate is nil while there is no store. Create then makes one from the first orders, and opens it.
 	Gate   *guard.Gate
 	Create func(context.Context, store.Shop) (*guard.Gate, guard.Imported, error)
+	// All makes the next sync read every order, whatever has been read before.
+	All bool
 	// Progress, if it is set, is told how many orders have been read, and about how many there are if that is known.
 	Progress func(read, expected int)
 }
@@ -43,7 +45,7 @@ type Synced struct {
 // Sync imports what has changed since the last sync. What it had stored before an error stays, and is in the result.
 func (s *Syncer) Sync(ctx context.Context) (Synced, error) {
 	run := syncRun{Syncer: s, name: strings.ToLower(s.Service.Name())}
-	if s.Gate != nil {
+	if s.Gate != nil && !s.All {
 		stored, err := s.Gate.SyncCursor(run.name)
 		if err != nil {
 			return Synced{}, err
@@ -59,6 +61,13 @@ func (s *Syncer) Sync(ctx context.Context) (Synced, error) {
 		err = run.pass(ctx)
 	}
 	return run.Synced, err
+}
+
+// Close closes the gate, if there is one by now.
+func (s *Syncer) Close() {
+	if s.Gate != nil {
+		s.Gate.Close()
+	}
 }
 
 // syncRun is one sync under way.
@@ -133,6 +142,7 @@ func (r *syncRun) flush(ctx context.Context) error {
 		return err
 	}
 	r.add(got)
+	r.All = false
 	return r.Gate.SetSyncCursor(r.By, r.name, r.cursor)
 }
 
