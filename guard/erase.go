@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"countersign/guard/internal/index"
 	"countersign/store"
 )
 
@@ -49,6 +50,7 @@ func (g *Gate) Erase(ctx context.Context, by store.Name, customer store.Customer
 
 func (t *txn) erase(customer store.CustomerID) {
 	store.Sides.Of(customer).Clear(t.Tx)
+	index.Forget(t.Tx, customer)
 	// The threads stay, empty, for the actions and handoffs that point to them.
 	for _, thread := range store.Threads.Of(customer).List(t.Tx, 0) {
 		store.Messages.Of(thread.ID).Clear(t.Tx)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/index"
 	"countersign/store"
 )
 
@@ -42,11 +43,17 @@ func (t *txn) expire() {
 }
 
 // Sweep records the expiry of holds that are past their time, and tells their customers. Every write does so too; this
-// is for a store that is only being watched.
+// is for a store that is only being watched. It also keeps a small store's index up to date.
 func (g *Gate) Sweep() error {
-	var due bool
-	if err := g.read(func(t *txn) error { _, due = t.nextExpired(); return nil }); err != nil || !due {
+	var due, indexDue bool
+	if err := g.read(func(t *txn) error { _, due = t.nextExpired(); indexDue = index.Due(t.Tx); return nil }); err != nil {
 		return err
+	}
+	if indexDue {
+		g.keepIndex()
+	}
+	if !due {
+		return nil
 	}
 	return g.write(func(*txn) error { return nil })
 }

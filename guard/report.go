@@ -3,10 +3,13 @@ package guard
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 	"time"
 
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/index"
 	"countersign/store"
 )
 
@@ -16,12 +19,17 @@ type Report struct {
 	Backlog []Band
 	// Reviewed counts the holds that people decided, and Unchanged those that they approved as proposed.
 	Reviewed, Unchanged int
-	// The waits are from proposal to decision, less the time that the customer took to answer questions.
+	// The waits are from proposal to decision, less the time that the customer took to answer questions. They are
+	// within a second, or 2%.
 	MedianWait, P90Wait time.Duration
 	// Days are in order. The others have the most proposed first. An action counts under each rule that fired on it.
 	Days, Reasons, Rules, Reviewers []Tally
 	// RubberStamps are the rules whose holds are nearly always approved unchanged.
 	RubberStamps []RuleRate
+	// Refunding has each currency's refunds against its sales, the one with the most orders first.
+	Refunding []Refunding
+	// Conversations counts those that customers began, and Alone those of them that raised no hold and no handoff.
+	Conversations, Alone int
 }
 
 // Band is the holds of one age.
@@ -65,123 +73,149 @@ var bands = []struct {
 }
 
 // Report sums the actions proposed or decided since a time, or all of them if it is zero. The backlog is always whole.
-// It reads every action, a page at a time.
-func (g *Gate) Report(ctx context.Context, since time.Time) (Report, error) {
-	r := reporter{since: since, now: g.Now(), rates: map[store.RuleID]RuleRate{}}
-	r.days, r.reasons, r.rules, r.reviewers = tallies{}, tallies{}, tallies{}, tallies{}
-	for _, band := range bands {
-		r.Backlog = append(r.Backlog, Band{Age: band.name, Money: store.Sums{}})
-	}
-	for a, err := range paged(g, store.Actions, func(_ *store.Tx, _ store.ActionID, a store.Action) (store.Action, bool) { return a, true }) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+// Sales, refunds and conversations count from the start of that day in UTC.
+//
+// It reads totals that are kept by the day. A time that doesn't start a day in UTC makes it read every action too.
+func (g *Gate) Report(ctx context.Context, since time.Time) (report Report, err error) {
+	leaveOutEarlier := func(*store.Tx) {}
+	if !since.Equal(since.Truncate(24 * time.Hour)) {
+		if leaveOutEarlier, err = index.Earlier(ctx, g.store, since); err != nil {
 			return Report{}, err
 		}
-		r.add(current(a, r.now))
 	}
-	return r.finish(), nil
+	now := g.Now()
+	err = index.Read(ctx, g.store, func(tx *store.Tx) error {
+		leaveOutEarlier(tx)
+		index.Suppose(tx, lapsed(tx, now))
+		tx.Prefetch(2, func(tx *store.Tx) { newReporter(tx, since).report(now) })
+		report = newReporter(tx, since).report(now)
+		return nil
+	})
+	return report, err
+}
+
+// lapsed lists the holds that are past their time, and not yet recorded as expired.
+func lapsed(tx *store.Tx, now time.Time) (expired []store.Action) {
+	for _, id := range store.Expiries.Through(books.QueueKey(now.Add(time.Second), store.Action{})).All(tx) {
+		a, _ := store.Actions.Get(tx, id)
+		expired = append(expired, current(a, now))
+	}
+	return expired
 }
 
 type reporter struct {
-	Report
-	since, now                      time.Time
-	waits                           []time.Duration
-	rates                           map[store.RuleID]RuleRate
-	days, reasons, rules, reviewers tallies
+	tx    *store.Tx
+	since time.Time
+	// finer has the currencies that were converted from whole units, whose earlier totals must be too.
+	finer map[store.Currency]bool
 }
 
-func (r *reporter) add(a store.Action) {
-	for i, band := range bands {
-		if a.Status == store.Held && r.now.Sub(a.ProposedAt) < band.below {
-			r.Backlog[i].Count++
-			r.Backlog[i].Money.Add(a.Amount, a.Currency)
-			break
+func newReporter(tx *store.Tx, since time.Time) reporter {
+	r := reporter{tx, since, map[store.Currency]bool{}}
+	for _, series := range []index.Series{index.Asked, index.Sales} {
+		for cell := range series.Since(tx, time.Time{}) {
+			r.finer[cell.Currency] = cell.Currency != cell.Currency.Whole()
 		}
 	}
-	asked, outcome := split(a)
-	if !a.ProposedAt.Before(r.since) {
-		r.days.add(a.ProposedAt.Format(time.DateOnly), asked)
-	} else if a.DecidedAt.Before(r.since) {
-		return
-	}
-	if a.Status != store.Held {
-		r.days.add(a.DecidedAt.Format(time.DateOnly), outcome)
-	}
-	for _, f := range a.Findings {
-		r.rules.add(string(f.Rule), asked, outcome)
-	}
-	if a.DecidedBy != "" {
-		r.reasons.add(cmp.Or(string(a.Reason), "none given"), asked, outcome)
-		r.reviewers.add(string(a.DecidedBy), asked, outcome)
-		r.reviewed(a)
-	}
+	return r
 }
 
-// split gives an action's proposal and its outcome, which can fall on different days. Money that was reopened counts
-// once: as proposed by the first action, and under the outcome of the last.
-func split(a store.Action) (asked, outcome Tally) {
-	asked, outcome = Tally{Currency: a.Currency, Count: 1}, Tally{Currency: a.Currency}
-	if a.Reopens == "" {
-		asked.Proposed = a.Asked.Amount
+// scaled gives a total in the scale that the store now counts its currency in.
+func (r reporter) scaled(currency store.Currency, total index.Total) (store.Currency, index.Total) {
+	to := currency.ISO()
+	if to == currency || !r.finer[to] {
+		return currency, total
 	}
-	switch {
-	case a.Status == store.Blocked:
-		outcome.Blocked = a.Amount
-	case a.Status == store.Rejected && a.Stands():
-		outcome.Refused = a.Asked.Amount
-	case a.Status == store.Applied && a.Stands():
-		outcome.Paid, outcome.Trimmed = a.Amount, a.Asked.Amount-a.Amount
-	case a.Status == store.Applied:
-		outcome.Paid = a.Amount
+	for _, amount := range []*store.Cents{&total.Amount, &total.Paid, &total.Trimmed, &total.Refused, &total.Blocked} {
+		*amount = to.Convert(*amount, currency)
 	}
-	return asked, outcome
+	return to, total
 }
 
-func (r *reporter) reviewed(a store.Action) {
-	unchanged := 0
-	if a.Status == store.Applied && !a.Edited() {
-		unchanged = 1
+// sum adds up totals by name and currency, and with byDay by their day too.
+func (r reporter) sum(totals iter.Seq2[index.Cell, index.Total], byDay bool) map[index.Cell]index.Total {
+	sums := map[index.Cell]index.Total{}
+	for cell, total := range totals {
+		if cell.Currency, total = r.scaled(cell.Currency, total); !byDay {
+			cell.Day = ""
+		}
+		sum := sums[cell]
+		sum.Add(total, 1)
+		sums[cell] = sum
 	}
-	r.Reviewed, r.Unchanged = r.Reviewed+1, r.Unchanged+unchanged
-	r.waits = append(r.waits, a.DecidedAt.Sub(a.ProposedAt)-a.Paused)
-	for _, f := range a.Findings {
-		rate := r.rates[f.Rule]
-		r.rates[f.Rule] = RuleRate{f.Rule, rate.Reviewed + 1, rate.Unchanged + unchanged}
-	}
+	return sums
 }
 
-func (r *reporter) finish() Report {
-	if slices.Sort(r.waits); r.waits != nil {
-		rank := func(percent int) time.Duration { return r.waits[(len(r.waits)*percent+99)/100-1] }
-		r.MedianWait, r.P90Wait = rank(50), rank(90)
+func (r reporter) totals(series index.Series) map[index.Cell]index.Total {
+	return r.sum(series.Since(r.tx, r.since), false)
+}
+
+func (r reporter) report(now time.Time) Report {
+	chats := r.totals(index.Chats)[index.Cell{}]
+	report := Report{
+		Backlog: r.backlog(now), Days: tallies(r.sum(index.Asked.Daily(r.tx, r.since), true)),
+		Reasons: r.largestFirst(index.Reasons), Rules: r.largestFirst(index.Rules), Reviewers: r.largestFirst(index.Reviewers),
+		RubberStamps: r.rubberStamps(), Refunding: r.refunding(), Conversations: chats.Count, Alone: chats.Count - chats.Part,
 	}
-	byMoney := func(a, b Tally) int {
+	waits := r.totals(index.Waits)
+	for _, total := range waits {
+		report.Reviewed, report.Unchanged = report.Reviewed+total.Count, report.Unchanged+total.Part
+	}
+	report.MedianWait, report.P90Wait = rank(waits, (report.Reviewed+1)/2), rank(waits, (report.Reviewed*90+99)/100)
+	return report
+}
+
+// rank is the mean of the range of waits that has the nth shortest.
+func rank(waits map[index.Cell]index.Total, n int) time.Duration {
+	for _, cell := range slices.SortedFunc(maps.Keys(waits), func(a, b index.Cell) int { return cmp.Compare(a.Name, b.Name) }) {
+		total := waits[cell]
+		if n -= total.Count; n <= 0 && total.Count > 0 {
+			return time.Duration(total.Millis/int64(total.Count)) * time.Millisecond
+		}
+	}
+	return 0
+}
+
+func (r reporter) backlog(now time.Time) (backlog []Band) {
+	var younger map[store.Currency]index.Total
+	for _, age := range bands {
+		band, below := Band{Age: age.name, Money: store.Sums{}}, index.WaitingSince(r.tx, now.Add(-age.below))
+		for _, currency := range slices.Sorted(maps.Keys(below)) {
+			total := below[currency]
+			total.Add(younger[currency], -1)
+			if currency, total = r.scaled(currency, total); total.Count > 0 {
+				band.Count += total.Count
+				band.Money.Add(total.Amount, currency)
+			}
+		}
+		backlog, younger = append(backlog, band), below
+	}
+	return backlog
+}
+
+func (r reporter) rubberStamps() (stamps []RuleRate) {
+	for cell, rate := range r.totals(index.RuleRates) {
+		if rate.Count >= stampDecisions && rate.Part*100 >= rate.Count*stampPercent {
+			stamps = append(stamps, RuleRate{store.RuleID(cell.Name), rate.Count, rate.Part})
+		}
+	}
+	slices.SortFunc(stamps, func(a, b RuleRate) int { return cmp.Compare(a.Rule, b.Rule) })
+	return stamps
+}
+
+// tallies are in the order of their keys.
+func tallies(totals map[index.Cell]index.Total) (list []Tally) {
+	for cell, t := range totals {
+		list = append(list, Tally{cell.Day + cell.Name, cell.Currency, t.Count, t.Amount, t.Paid, t.Trimmed, t.Refused, t.Blocked})
+	}
+	slices.SortFunc(list, func(a, b Tally) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Currency, b.Currency)) })
+	return list
+}
+
+func (r reporter) largestFirst(series index.Series) []Tally {
+	list := tallies(r.totals(series))
+	slices.SortStableFunc(list, func(a, b Tally) int {
 		return cmp.Or(cmp.Compare(a.Currency, b.Currency), cmp.Compare(b.Proposed, a.Proposed))
-	}
-	r.Days = r.days.sorted(func(Tally, Tally) int { return 0 })
-	r.Reasons, r.Rules, r.Reviewers = r.reasons.sorted(byMoney), r.rules.sorted(byMoney), r.reviewers.sorted(byMoney)
-	for _, rule := range slices.Sorted(maps.Keys(r.rates)) {
-		if rate := r.rates[rule]; rate.Reviewed >= stampDecisions && rate.Unchanged*100 >= rate.Reviewed*stampPercent {
-			r.RubberStamps = append(r.RubberStamps, rate)
-		}
-	}
-	return r.Report
-}
-
-type tallies map[[2]string]Tally
-
-func (t tallies) add(key string, parts ...Tally) {
-	for _, part := range parts {
-		id := [2]string{key, string(part.Currency)}
-		sum := t[id]
-		t[id] = Tally{
-			key, part.Currency, sum.Count + part.Count, sum.Proposed + part.Proposed, sum.Paid + part.Paid,
-			sum.Trimmed + part.Trimmed, sum.Refused + part.Refused, sum.Blocked + part.Blocked,
-		}
-	}
-}
-
-func (t tallies) sorted(first func(a, b Tally) int) []Tally {
-	return slices.SortedFunc(maps.Values(t), func(a, b Tally) int {
-		return cmp.Or(first(a, b), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Currency, b.Currency))
 	})
+	return list
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"strings"
 
@@ -58,12 +59,14 @@ func (s Shelf) Batch(key []byte) int64 {
 }
 
 func splitBatch(key []byte) (id []byte, batch int64) {
-	parts := splitKey(key)
-	if len(parts) == 0 {
+	if len(key) < 2 {
 		return key, 0
 	}
-	last := parts[len(parts)-1]
-	return key[:len(key)-len(last)-2], Number(last).Int()
+	last := 0
+	for at := 0; at+2 <= len(key); at += 2 + int(binary.BigEndian.Uint16(key[at:])) {
+		last = at
+	}
+	return key[:last], Number(key[last+2:]).Int()
 }
 
 func committedBatch(tx *Tx) int64 {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -69,7 +70,7 @@ func at(place string) (database, error) {
 	case scheme != "postgres" && scheme != "postgresql":
 		return nil, errors.New("a store is in a folder or at a postgres:// URL: name one of those")
 	}
-	var tables []string
+	tables := slices.Clone(derivedTables)
 	for _, shelf := range shelves {
 		tables = append(tables, shelf.Name)
 	}
@@ -216,5 +217,5 @@ func (s *Store) Halted() (string, error) { return s.db.Halted() }
 
 // Scrub removes from the database's own files the personal text that has been deleted.
 func (s *Store) Scrub() error {
-	return s.db.Scrub([]string{Sides.Shelf().Name, Threads.Shelf().Name, Messages.Shelf().Name})
+	return s.db.Scrub(append([]string{Sides.Shelf().Name, Threads.Shelf().Name, Messages.Shelf().Name}, derivedTables...))
 }

@@ -2,9 +2,6 @@ package store
 
 import (
 	"encoding/json"
-	"iter"
-	"maps"
-	"slices"
 	"strconv"
 
 	"countersign/store/internal/kv"
@@ -17,12 +14,17 @@ type Tx struct {
 	err  error
 	// recent is set only in a replay.
 	recent *recent
+	// under is set only in an overlay.
+	under *Tx
 }
 
 // Fail makes the transaction fail with err, if err is not nil.
 func (tx *Tx) Fail(err error) {
 	if tx.err == nil {
 		tx.err = err
+	}
+	if tx.under != nil {
+		tx.under.Fail(err)
 	}
 }
 
@@ -56,36 +58,4 @@ func encode(row any) ([]byte, error) {
 }
 
 // Scratch returns a transaction on empty tables in memory.
-func Scratch() *Tx { return &Tx{rows: memory{}} }
-
-type memory map[string]map[string][]byte
-
-func (m memory) OnCommit(func()) {}
-
-func (m memory) Get(table string, key []byte) []byte { return m[table][string(key)] }
-
-func (m memory) Put(table string, key, value []byte, _ kv.Growth) error {
-	if m[table] == nil {
-		m[table] = map[string][]byte{}
-	}
-	if value == nil {
-		delete(m[table], string(key))
-	} else {
-		m[table][string(key)] = value
-	}
-	return nil
-}
-
-func (m memory) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, value []byte) bool) {
-		keys := slices.Sorted(maps.Keys(m[table]))
-		if backward {
-			slices.Reverse(keys)
-		}
-		for _, key := range keys {
-			if key >= string(from) && key < string(to) && !yield([]byte(key), m[table][key]) {
-				return
-			}
-		}
-	}
-}
+func Scratch() *Tx { return &Tx{rows: kv.Layer{}.Over(nil)} }

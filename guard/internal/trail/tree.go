@@ -81,6 +81,9 @@ func (w *Writer) Append(record *store.Record) {
 	w.size++
 }
 
+// Passed says whether the records appended took the trail's length to or past a multiple of n.
+func (w *Writer) Passed(n int64) bool { return w.start/n != w.size/n }
+
 // Sign stores a checkpoint for what was appended, and keeps a copy once the transaction has committed.
 func (w *Writer) Sign() {
 	if w.size == w.start {

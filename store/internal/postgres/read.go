@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"bytes"
 	"iter"
 	"maps"
 	"slices"
@@ -25,7 +24,7 @@ type span struct {
 
 // page is the start of a span.
 type page struct {
-	rows []row
+	rows []kv.Row
 	more bool
 }
 
@@ -94,8 +93,8 @@ func (table *table) queueSpans(batch *pgx.Batch, name string, spans []span, limi
 		pages := make([]page, len(spans))
 		for rows.Next() {
 			var i int
-			var r row
-			if err := rows.Scan(&i, &r.key, &r.value); err != nil {
+			var r kv.Row
+			if err := rows.Scan(&i, &r.Key, &r.Value); err != nil {
 				return err
 			}
 			pages[i-1].rows = append(pages[i-1].rows, r)
@@ -109,8 +108,8 @@ func (table *table) queueSpans(batch *pgx.Batch, name string, spans []span, limi
 
 // known returns a row if no round trip is needed for it.
 func (table *table) known(key []byte) ([]byte, bool) {
-	if i, found := slices.BinarySearchFunc(table.written, key, byKey); found {
-		return table.written[i].value, true
+	if i, found := slices.BinarySearchFunc(table.written, key, kv.Row.Compare); found {
+		return table.written[i].Value, true
 	}
 	value, ok := table.got[string(key)]
 	return value, ok
@@ -130,13 +129,12 @@ func (t *tx) Get(name string, key []byte) []byte {
 
 // Scan implements [kv.Tx].
 func (t *tx) Scan(name string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte] {
-	s := span{string(from), string(to), backward}
-	return t.table(name).overlay(s, t.stored(name, s))
+	return kv.Merge(t.table(name).written, t.stored(name, span{string(from), string(to), backward}), from, to, backward)
 }
 
 // stored yields the rows that the database has in a span. Only the first page is remembered.
-func (t *tx) stored(name string, s span) iter.Seq[row] {
-	return func(yield func(row) bool) {
+func (t *tx) stored(name string, s span) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
 		table, rest := t.table(name), s
 		for limit := firstPage; t.err == nil; limit = min(limit*8, lastPage) {
 			if _, ok := table.spans[rest]; !ok {
@@ -149,14 +147,14 @@ func (t *tx) stored(name string, s span) iter.Seq[row] {
 				delete(table.spans, rest)
 			}
 			for _, r := range found.rows {
-				if !yield(r) {
+				if !yield(r.Key, r.Value) {
 					return
 				}
 			}
 			if !found.more {
 				return
 			}
-			if last := string(found.rows[len(found.rows)-1].key); s.backward {
+			if last := string(found.rows[len(found.rows)-1].Key); s.backward {
 				rest.to = last
 			} else {
 				rest.from = last + "\x00"
@@ -165,41 +163,9 @@ func (t *tx) stored(name string, s span) iter.Seq[row] {
 	}
 }
 
-// overlay merges the transaction's own writes into the stored rows of a span.
-func (table *table) overlay(s span, stored iter.Seq[row]) iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, value []byte) bool) {
-		start, _ := slices.BinarySearchFunc(table.written, []byte(s.from), byKey)
-		end, _ := slices.BinarySearchFunc(table.written, []byte(s.to), byKey)
-		own, direction := slices.Clone(table.written[start:max(start, end)]), 1
-		if s.backward {
-			slices.Reverse(own)
-			direction = -1
-		}
-		emit := func(r row) bool { return r.value == nil || yield(r.key, r.value) }
-		for r := range stored {
-			for ; len(own) > 0 && byKey(own[0], r.key)*direction < 0; own = own[1:] {
-				if !emit(own[0]) {
-					return
-				}
-			}
-			if len(own) > 0 && bytes.Equal(own[0].key, r.key) {
-				r, own = own[0], own[1:]
-			}
-			if !emit(r) {
-				return
-			}
-		}
-		for _, r := range own {
-			if !emit(r) {
-				return
-			}
-		}
-	}
-}
-
 // Prefetch implements [kv.Remote].
 func (t *tx) Prefetch(reads func(kv.Tx)) bool {
-	r := &rehearsal{tx: t}
+	r := &dryRun{tx: t}
 	if reads(r); r.keys == nil && r.spans == nil {
 		return false
 	}
@@ -207,16 +173,16 @@ func (t *tx) Prefetch(reads func(kv.Tx)) bool {
 	return t.err == nil
 }
 
-// rehearsal answers from what a transaction has fetched, notes the rest, and writes nothing.
-type rehearsal struct {
+// dryRun answers from what a transaction has fetched, notes the rest, and writes nothing.
+type dryRun struct {
 	tx *tx
 	wanted
 }
 
-func (r *rehearsal) OnCommit(func())                             {}
-func (r *rehearsal) Put(string, []byte, []byte, kv.Growth) error { return nil }
+func (r *dryRun) OnCommit(func())                             {}
+func (r *dryRun) Put(string, []byte, []byte, kv.Growth) error { return nil }
 
-func (r *rehearsal) Get(name string, key []byte) []byte {
+func (r *dryRun) Get(name string, key []byte) []byte {
 	value, ok := r.tx.table(name).known(key)
 	if !ok {
 		r.key(name, key)
@@ -224,11 +190,17 @@ func (r *rehearsal) Get(name string, key []byte) []byte {
 	return value
 }
 
-func (r *rehearsal) Scan(name string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte] {
+func (r *dryRun) Scan(name string, from, to []byte, backward bool) iter.Seq2[[]byte, []byte] {
 	table, s := r.tx.table(name), span{string(from), string(to), backward}
 	found, ok := table.spans[s]
 	if !ok {
 		r.span(name, s)
 	}
-	return table.overlay(s, slices.Values(found.rows))
+	return kv.Merge(table.written, func(yield func(key, value []byte) bool) {
+		for _, r := range found.rows {
+			if !yield(r.Key, r.Value) {
+				return
+			}
+		}
+	}, from, to, backward)
 }

@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -35,16 +34,12 @@ type tx struct {
 	err      error
 }
 
-type row struct{ key, value []byte }
-
-func byKey(r row, key []byte) int { return bytes.Compare(r.key, key) }
-
 // table is what a transaction knows of one.
 type table struct {
 	got   map[string][]byte
 	spans map[span]page
 	// written is in key order. A nil value is a removal.
-	written    []row
+	written    []kv.Row
 	appendOnly bool
 }
 
@@ -121,10 +116,10 @@ func (t *tx) OnCommit(fn func()) { t.onCommit = append(t.onCommit, fn) }
 func (t *tx) Put(name string, key, value []byte, growth kv.Growth) error {
 	table := t.table(name)
 	table.appendOnly = growth == kv.AppendOnly
-	if i, found := slices.BinarySearchFunc(table.written, key, byKey); found {
-		table.written[i].value = value
+	if i, found := slices.BinarySearchFunc(table.written, key, kv.Row.Compare); found {
+		table.written[i].Value = value
 	} else {
-		table.written = slices.Insert(table.written, i, row{key, value})
+		table.written = slices.Insert(table.written, i, kv.Row{Key: key, Value: value})
 	}
 	return t.err
 }
@@ -160,10 +155,10 @@ func queueCommit(batch *pgx.Batch) {
 func (table *table) queueWrites(batch *pgx.Batch, name string) {
 	var removed, keys, values [][]byte
 	for _, row := range table.written {
-		if row.value == nil {
-			removed = append(removed, row.key)
+		if row.Value == nil {
+			removed = append(removed, row.Key)
 		} else {
-			keys, values = append(keys, row.key), append(values, row.value)
+			keys, values = append(keys, row.Key), append(values, row.Value)
 		}
 	}
 	if removed != nil {
