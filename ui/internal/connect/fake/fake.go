@@ -2,9 +2,11 @@
 package fake
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
@@ -140,3 +142,18 @@ func (s *Server) Write(w http.ResponseWriter, write func(Fault) (status int, bod
 
 // KeyLasts is how long both services remember an idempotency key.
 const KeyLasts = 24 * time.Hour
+
+// Getenv looks variables up in a list of NAME=value, where the last of a name wins.
+func Getenv(env ...string) func(string) string {
+	return func(name string) (value string) {
+		for _, pair := range env {
+			if given, ok := strings.CutPrefix(pair, name+"="); ok {
+				value = given
+			}
+		}
+		return value
+	}
+}
+
+// NoPause stands in for waiting.
+func NoPause(context.Context, time.Duration) error { return nil }

@@ -123,7 +123,8 @@ func replaceLast(parts []string, with string) []string {
 	return parts
 }
 
-// cutPostcode finds it at the very end or, where that is the custom, just before the town.
+// cutPostcode finds it at the very end or, where that is the custom, just before a town of one word. More words
+// may be another country, or a remark.
 func cutPostcode(parts []string, country string) (rest []string, postcode string) {
 	shape := cmp.Or(postcodes[country], `\d{4,6}`)
 	last := parts[len(parts)-1]
@@ -131,7 +132,7 @@ func cutPostcode(parts []string, country string) (rest []string, postcode string
 		return replaceLast(parts, found[1]), strings.ToUpper(found[2])
 	}
 	townLast := provinces[country] == "" && country != "GB" && country != "IE"
-	if found := regexp.MustCompile(`(?i)^(` + shape + `) (.+)$`).FindStringSubmatch(last); found != nil && townLast {
+	if found := regexp.MustCompile(`(?i)^(` + shape + `) (\S+)$`).FindStringSubmatch(last); found != nil && townLast {
 		return replaceLast(parts, found[2]), strings.ToUpper(found[1])
 	}
 	return parts, ""
