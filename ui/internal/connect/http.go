@@ -56,9 +56,10 @@ func (c Config) BaseURL(variable, usual string) (string, error) {
 	return "", fmt.Errorf("%s must be an https:// address, or http:// on this machine, with no password: correct it or unset it", variable)
 }
 
-// HTTPClient doesn't follow redirects, which would take a key to a host that nobody named.
+// HTTPClient uses no proxy and follows no redirect, since either would involve a host that nobody named.
 func HTTPClient() *http.Client {
 	return &http.Client{
+		Transport:     &http.Transport{ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 4, IdleConnTimeout: time.Minute},
 		Timeout:       time.Minute,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}

@@ -85,11 +85,17 @@ func (c *Client) Check(ctx context.Context, use connect.Use) ([]string, error) {
 		return nil, missingScope("read_orders")
 	case use == connect.Syncing && !slices.Contains(scopes, allOrders):
 		return []string{"without the scope " + allOrders + ", Shopify shows only the last 60 days of orders: import an export for older ones"}, nil
+	case use != connect.Syncing && !slices.ContainsFunc(scopes, showsLocations):
+		return []string{"without the scope read_locations, a refunded item that hasn't shipped isn't restocked, and may still be sent"}, nil
 	}
 	return nil, nil
 }
 
 const allOrders = "read_all_orders"
+
+func showsLocations(scope string) bool {
+	return strings.HasSuffix(scope, "_locations") || strings.HasSuffix(scope, "_inventory")
+}
 
 func (c *Client) scopes(ctx context.Context) ([]string, error) {
 	var answer struct {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -55,6 +56,9 @@ var (
 )
 
 const maxThrottles = 10
+
+// aboutCustomerData finds the denials that no scope will mend.
+var aboutCustomerData = regexp.MustCompile(`(?i)protected|not approved`)
 
 // query runs an operation that changes nothing, and so can be repeated.
 func (c *Client) query(ctx context.Context, operation string, with variables, into any) error {
@@ -111,6 +115,10 @@ func (c *Client) exchange(ctx context.Context, body string) (answer envelope, er
 	case "MAX_COST_EXCEEDED":
 		return answer, connect.Errorf(errTooCostly, "Shopify refused: %s", said)
 	case "ACCESS_DENIED", "SHOP_INACTIVE":
+		if aboutCustomerData.MatchString(said) {
+			return answer, connect.Errorf(connect.ErrAccess, "the Shopify app may not read protected customer data: "+
+				"in its settings, ask for that, with the fields name, email, address and phone (%s)", said)
+		}
 		if needs := connect.Quote(first.Extensions.RequiredAccess); !strings.Contains(said, needs) {
 			said += "; it needs " + needs
 		}

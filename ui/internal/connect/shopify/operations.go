@@ -34,6 +34,11 @@ const (
 		refund(id: $id) { refundLineItems(first: 250, after: $after) { ...RefundLines } }
 	}` + refundLineFields
 
+	// restockQuery asks where units that haven't shipped would go back to.
+	restockQuery = `query Restock($id: ID!, $lines: [RefundLineItemInput!]) {
+		order(id: $id) { suggestedRefund(refundLineItems: $lines) { refundLineItems { lineItem { id } location { id } } } }
+	}`
+
 	disputeQuery = `query Dispute($id: ID!) { dispute(id: $id) { amount { amount currencyCode } initiatedAt order { id } } }`
 
 	refundMutation = `mutation Refund($input: RefundInput!, $key: String!) {
@@ -70,7 +75,7 @@ const (
 		}
 		risk { recommendation }
 		disputes { id status initiatedAs }
-		fulfillments { status createdAt trackingInfo { number } }
+		fulfillments { status createdAt deliveredAt trackingInfo { number } }
 		transactions {
 			id kind status gateway formattedGateway manualPaymentGateway paymentId parentTransaction { id }
 			amountSet { presentmentMoney { amount } }

@@ -100,7 +100,7 @@ func (b books) readShipments(invoice *store.Invoice) {
 			continue
 		}
 		if f.CreatedAt.After(invoice.FulfilledAt) {
-			invoice.FulfilledAt = f.CreatedAt.UTC()
+			invoice.FulfilledAt, invoice.DeliveredAt = f.CreatedAt.UTC(), f.DeliveredAt.UTC() // of the last parcel
 		}
 		for _, info := range f.TrackingInfo {
 			tracking = append(tracking, info.Number)

@@ -3,6 +3,7 @@ package shopify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -32,7 +33,7 @@ func (c *Client) Plan(ctx context.Context, in guard.Instruction) (connect.Plan, 
 	if err != nil {
 		return connect.Plan{}, connect.ForPerson("order %s can't be read: %w", o.Name, err)
 	}
-	return plan(b, in)
+	return plan(ctx, b, in)
 }
 
 // request makes one whose send is given the very body that a dry run shows.
@@ -59,15 +60,22 @@ func (b books) stillHere() error {
 }
 
 // planCancellation cancels first, so that no money goes back for an order that then can't be stopped.
-func (c *Client) planCancellation(b books, in guard.Instruction) (plan connect.Plan, err error) {
+func (c *Client) planCancellation(ctx context.Context, b books, in guard.Instruction) (plan connect.Plan, err error) {
 	plan.Ref = "cancelled " + b.Name
 	if in.Amount > 0 {
-		if plan, err = c.planRefund(b, in); err != nil {
-			return plan, err
+		plan, err = c.planRefund(ctx, b, in)
+	}
+	for i, refund := range plan.Requests {
+		plan.Requests[i].Send = func(ctx context.Context) (string, error) {
+			ref, err := refund.Send(ctx)
+			return ref, afterCancelling(b, err)
 		}
 	}
 	if !b.CancelledAt.IsZero() {
-		return plan, nil
+		return plan, afterCancelling(b, err)
+	}
+	if err != nil {
+		return plan, err
 	}
 	if err := b.stillHere(); err != nil {
 		return connect.Plan{}, err
@@ -81,6 +89,14 @@ func (c *Client) planCancellation(b books, in guard.Instruction) (plan connect.P
 		func(ctx context.Context, body string) (string, error) { return ref, c.cancel(ctx, b.ID, body) })
 	plan.Requests = append([]connect.Request{cancel}, plan.Requests...)
 	return plan, nil
+}
+
+// afterCancelling makes sure that whoever reads of a refund's trouble knows that the order is gone all the same.
+func afterCancelling(b books, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("order %s is cancelled, and its refund is still owed: %w", b.Name, err)
 }
 
 // cancelJob is Shopify's work on a cancellation, which goes on after it has answered.
@@ -132,7 +148,7 @@ func (c *Client) cancel(ctx context.Context, id gid, body string) error {
 	return connect.Errorf(guard.ErrPending, "Shopify is still cancelling it")
 }
 
-func (c *Client) planAddress(b books, in guard.Instruction) (connect.Plan, error) {
+func (c *Client) planAddress(_ context.Context, b books, in guard.Instruction) (connect.Plan, error) {
 	if b.ShippingAddress == nil {
 		return connect.Plan{}, connect.ForPerson("order %s has no shipping address to change", b.Name)
 	}

@@ -29,6 +29,7 @@ type refundLineInput struct {
 	LineItemID  gid    `json:"lineItemId"`
 	Quantity    int    `json:"quantity"`
 	RestockType string `json:"restockType"`
+	LocationID  gid    `json:"locationId,omitempty"`
 }
 
 type shippingInput struct {
@@ -44,7 +45,7 @@ type transactionInput struct {
 }
 
 // planRefund looks for the payout's refund among the order's own, and plans one only if none stands.
-func (c *Client) planRefund(b books, in guard.Instruction) (connect.Plan, error) {
+func (c *Client) planRefund(ctx context.Context, b books, in guard.Instruction) (connect.Plan, error) {
 	var failures []refund
 	for _, r := range b.Refunds {
 		if r.payoutKey() != in.Key {
@@ -56,7 +57,8 @@ func (c *Client) planRefund(b books, in guard.Instruction) (connect.Plan, error)
 		failures = append(failures, r)
 	}
 	if len(failures) >= connect.MaxRefunds {
-		return connect.Plan{}, connect.ForPerson("%w: pay the customer another way, then settle it", failures[len(failures)-1].state())
+		return connect.Plan{}, connect.ForPerson("%w, and another won't be sent: pay the customer some other way and settle it, or void it",
+			failures[len(failures)-1].state())
 	}
 	if in.Currency.Code() != b.shop.Code() {
 		return connect.Plan{}, connect.ForPerson("it is in %s, and order %s is in %s", in.Currency.Code(), b.Name, b.shop.Code())
@@ -67,6 +69,9 @@ func (c *Client) planRefund(b books, in guard.Instruction) (connect.Plan, error)
 	// Cancelling takes the units off the order, and so did a refund whose money then failed.
 	if err == nil && in.Is(store.Refund) && len(failures) == 0 && b.CancelledAt.IsZero() {
 		err = b.addLines(&input, in)
+	}
+	if err == nil {
+		err = c.cancelUnshipped(ctx, b, input.RefundLineItems)
 	}
 	if err != nil {
 		return connect.Plan{}, err
@@ -173,7 +178,43 @@ func (b books) addLines(input *refundInput, in guard.Instruction) error {
 		}
 		id := b.LineItems.Nodes[at].ID
 		taken[id] += units
-		input.RefundLineItems = append(input.RefundLineItems, refundLineInput{id, units, "NO_RESTOCK"})
+		input.RefundLineItems = append(input.RefundLineItems, refundLineInput{LineItemID: id, Quantity: units, RestockType: "NO_RESTOCK"})
+	}
+	return nil
+}
+
+// cancelUnshipped restocks the units of lines that haven't begun to ship, which is what stops them from being sent. That
+// takes a location. Goods that have shipped are never restocked, since nobody here has seen them come back.
+func (c *Client) cancelUnshipped(ctx context.Context, b books, lines []refundLineInput) error {
+	var unshipped []refundLineInput
+	for _, line := range lines {
+		if slices.ContainsFunc(b.LineItems.Nodes, func(item lineItem) bool {
+			return item.ID == line.LineItemID && item.UnfulfilledQuantity >= item.CurrentQuantity
+		}) {
+			line.RestockType = "CANCEL"
+			unshipped = append(unshipped, line)
+		}
+	}
+	if unshipped == nil {
+		return nil
+	}
+	var answer struct {
+		Order struct {
+			SuggestedRefund struct {
+				RefundLineItems []struct{ LineItem, Location struct{ ID gid } }
+			}
+		}
+	}
+	err := c.query(ctx, restockQuery, variables{"id": b.ID, "lines": unshipped}, &answer)
+	if err != nil && !errors.Is(err, connect.ErrAccess) { // Check has warned of a missing scope
+		return err
+	}
+	for _, suggested := range answer.Order.SuggestedRefund.RefundLineItems {
+		// What isn't kept in stock has no location.
+		at := slices.IndexFunc(lines, func(line refundLineInput) bool { return line.LineItemID == suggested.LineItem.ID })
+		if at >= 0 && suggested.Location.ID != "" {
+			lines[at].RestockType, lines[at].LocationID = "CANCEL", suggested.Location.ID
+		}
 	}
 	return nil
 }

@@ -230,6 +230,31 @@ func TestWhatARefundNames(t *testing.T) {
 	}
 }
 
+func TestOnlyUnshippedUnitsAreRestocked(t *testing.T) {
+	s, c := start(t)
+	for fulfilment, want := range map[string]int{"UNFULFILLED": 3, "FULFILLED": 0} {
+		order := mugs()
+		order.Fulfilment = fulfilment
+		id := s.Add(order)
+		err := carryOut(t, c, instruction(t, c, id, store.Terms{Kind: store.Refund, Lines: []store.LineID{"1"}, Amount: 4320}))
+		if err != nil || s.Order(id).Refunds[0].Restocked != want {
+			t.Errorf("%s: %v, and the refunds are %+v", fulfilment, err, s.Order(id).Refunds)
+		}
+	}
+}
+
+func TestACancelledOrderWhoseRefundIsRefusedSaysSo(t *testing.T) {
+	s, c := start(t)
+	id := s.Add(mugs())
+	in := instruction(t, c, id, store.Terms{Kind: store.Cancellation, Amount: 7020})
+	s.Dispute(id, 7020, "UNDER_REVIEW")
+	for range 2 {
+		if err := carryOut(t, c, in); !errors.Is(err, guard.ErrNeedsPerson) || !strings.Contains(err.Error(), "is cancelled, and its refund is still owed") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestWhatIsLeftForAPerson(t *testing.T) {
 	s, c := start(t)
 	lamp := store.Terms{Kind: store.Refund, Lines: []store.LineID{"2"}, Amount: 2160}

@@ -40,9 +40,9 @@ type order struct {
 	Risk                                             struct{ Recommendation string }
 	Disputes                                         []dispute
 	Fulfillments                                     []struct {
-		Status       string
-		CreatedAt    time.Time
-		TrackingInfo []struct{ Number string }
+		Status                 string
+		CreatedAt, DeliveredAt time.Time
+		TrackingInfo           []struct{ Number string }
 	}
 	Transactions  []transaction
 	LineItems     connection[lineItem]

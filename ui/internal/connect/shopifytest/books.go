@@ -77,9 +77,11 @@ type Payment struct {
 
 // Refund is a refund on the fake's books. One for an edit or a cancellation has no transactions.
 type Refund struct {
-	ID, Note     string
-	Units        map[string]int // by line id
-	Shipping     bool
+	ID, Note string
+	Units    map[string]int // by line id
+	Shipping bool
+	// Restocked is how many units went back into stock.
+	Restocked    int
 	Transactions []Transaction
 	At           time.Time
 }
@@ -99,7 +101,7 @@ type dispute struct {
 // New starts a fake with no orders.
 func New() *Server {
 	s := &Server{
-		Scopes:  []string{"read_orders", "write_orders", "read_all_orders", "read_shopify_payments_disputes"},
+		Scopes:  []string{"read_orders", "write_orders", "read_all_orders", "read_locations", "read_shopify_payments_disputes"},
 		MaxPage: 250, replays: map[string]replay{}, jobs: map[string]*job{},
 	}
 	s.Serve(s.routes())

@@ -40,8 +40,8 @@ type replay struct {
 type refundInput struct {
 	OrderID, Currency, Note string
 	RefundLineItems         []struct {
-		LineItemID string
-		Quantity   int
+		LineItemID, RestockType, LocationID string
+		Quantity                            int
 	}
 	Shipping     struct{ FullRefund bool }
 	Transactions []struct{ ParentID, Kind, Gateway, Amount string }
@@ -89,6 +89,11 @@ func (s *Server) newRefund(o *Order, input refundInput, status string) (Refund, 
 		at := slices.IndexFunc(o.Lines, func(line Line) bool { return gid("LineItem", line.ID) == item.LineItemID })
 		if r.Units[id] += item.Quantity; at < 0 || item.Quantity < 1 || r.Units[id] > o.unitsLeft(o.Lines[at]) {
 			return r, errors.New("more items than were bought can't be refunded")
+		}
+		if item.RestockType == "CANCEL" {
+			if r.Restocked += item.Quantity; o.shipped() || item.LocationID != location {
+				return r, errors.New("only unfulfilled items can be cancelled, and only to a location")
+			}
 		}
 	}
 	taken := map[string]int64{}

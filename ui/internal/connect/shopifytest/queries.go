@@ -161,7 +161,7 @@ func (o *Order) show() object {
 		}
 	}
 	if o.shipped() {
-		fulfillments = []object{{"status": "SUCCESS", "createdAt": stamp(o.Created), "trackingInfo": []object{{"number": o.Tracking}}}}
+		fulfillments = []object{{"status": "SUCCESS", "createdAt": stamp(o.Created), "deliveredAt": nil, "trackingInfo": []object{{"number": o.Tracking}}}}
 	}
 	if d := o.dispute; d != nil {
 		disputes = []object{{"id": gid("OrderDisputeSummary", d.id), "status": d.status, "initiatedAs": "CHARGEBACK"}}
@@ -183,8 +183,18 @@ func (o *Order) show() object {
 		"totalPriceSet": o.money(o.total()), "originalTotalDutiesSet": nil,
 		"billingAddress": address, "shippingAddress": address, "risk": object{"recommendation": cmp.Or(o.Risk, "ACCEPT")},
 		"disputes": disputes, "fulfillments": fulfillments, "transactions": transactions, "refunds": refunds,
-		"lineItems": connection(lines), "shippingLines": connection(shipping),
+		"lineItems": connection(lines), "shippingLines": connection(shipping), "suggestedRefund": resolver(suggest),
 	}
+}
+
+const location = "gid://shopify/Location/1"
+
+func suggest(args object) any {
+	var lines []object
+	for _, line := range decode[refundInput](args).RefundLineItems {
+		lines = append(lines, object{"lineItem": object{"id": line.LineItemID}, "location": object{"id": location}})
+	}
+	return object{"refundLineItems": lines}
 }
 
 func (o *Order) showLine(line Line) object {

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"sync"
 	"testing"
+	"time"
 
 	"countersign/store"
 	"countersign/ui/internal/connect"
@@ -73,7 +74,7 @@ func TestStripeMockAcceptsEveryRequest(t *testing.T) {
 		if r.Header.Get("X-Stripe-Client-Telemetry") != "" {
 			t.Error("telemetry was sent")
 		}
-		routes.Store(r.Method+" "+regexp.MustCompile(`ch_\d+`).ReplaceAllString(r.URL.Path, "ID"), true)
+		routes.Store(r.Method+" "+regexp.MustCompile(`(txn_)?ch_\d+`).ReplaceAllString(r.URL.Path, "ID"), true)
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		books.ServeHTTP(w, r)
 	}))
@@ -83,15 +84,20 @@ func TestStripeMockAcceptsEveryRequest(t *testing.T) {
 	id := s.Add(stripetest.Charge{Amount: 900, PaymentIntent: "pi_1", Customer: "cus_1"})
 	for range 101 {
 		s.Add(stripetest.Charge{Amount: 900})
+	}
+	s.Add(stripetest.Charge{Amount: 900, Uncaptured: 300, ReleasedAsRefund: true})
+	s.Dispute(id, 900, "won")
+	s.Advance(time.Hour)
+	_, position := changes(t, c, "")
+	for range 101 {
 		s.RefundByStaff(id, 1)
 	}
-	s.Dispute(id, 900, "won")
-	_, position := changes(t, c, "")
 	s.SetEmail("cus_1", "new@example.org")
 	changes(t, c, position)
 	must(must(c.Plan(t.Context(), refundOf("pi_1", 100, store.USD))).Requests[0].Send(t.Context()))
 	for _, route := range []string{
 		"GET /v1/charges", "GET /v1/charges/ID", "GET /v1/refunds", "GET /v1/disputes", "GET /v1/events", "GET /v1/customers", "POST /v1/refunds",
+		"GET /v1/balance_transactions/ID",
 	} {
 		if _, seen := routes.Load(route); !seen {
 			t.Errorf("%s wasn't checked", route)

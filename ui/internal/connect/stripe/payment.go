@@ -99,10 +99,32 @@ func (c *Client) complete(ctx context.Context, charge *api.Charge) (p payment, e
 	} else {
 		p.refunds, err = all(ctx, c, "/v1/refunds", url.Values{"charge": {charge.ID}}, func(r *api.Refund) string { return r.ID })
 	}
+	if err == nil {
+		p.refunds, err = c.withoutRelease(ctx, p)
+	}
 	if err == nil && charge.Disputed {
 		p.disputes, err = all(ctx, c, "/v1/disputes", url.Values{"charge": {charge.ID}}, func(d *api.Dispute) string { return d.ID })
 	}
 	return p, err
+}
+
+// withoutRelease leaves out the refund that API versions before 2025-03-31 make for the part of a payment that wasn't
+// captured. It is made with the capture. A key that can't read when that was keeps it, and so takes the lower figure.
+func (c *Client) withoutRelease(ctx context.Context, p payment) ([]*api.Refund, error) {
+	oldest := len(p.refunds) - 1
+	if oldest < 0 || p.BalanceTransaction == nil || p.refunds[oldest].Amount != p.Amount-p.AmountCaptured ||
+		p.refunds[oldest].Metadata[keyField] != "" {
+		return p.refunds, nil
+	}
+	var capture api.BalanceTransaction
+	switch err := c.get(ctx, "/v1/balance_transactions/"+url.PathEscape(p.BalanceTransaction.ID), nil, &capture); {
+	case errors.Is(err, connect.ErrAccess):
+	case err != nil:
+		return nil, err
+	case time.Unix(p.refunds[oldest].Created, 0).Sub(time.Unix(capture.Created, 0)).Abs() <= 5*time.Second:
+		return p.refunds[:oldest], nil
+	}
+	return p.refunds, nil
 }
 
 // order words a payment as Stripe's own export of payments is read, so that the two give the same order.

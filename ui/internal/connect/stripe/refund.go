@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,8 +44,8 @@ func (c *Client) Plan(ctx context.Context, in guard.Instruction) (connect.Plan, 
 		}
 	}
 	switch {
-	case len(failures) > 0 && (len(failures) >= connect.MaxRefunds || failures[0].Status == api.RefundStatusCanceled):
-		err = connect.ForPerson("%w: pay the customer another way, then settle it", state(failures[0]))
+	case len(failures) >= connect.MaxRefunds || len(failures) > 0 && final(failures[0]):
+		err = connect.ForPerson("%w, and another won't be sent: pay the customer some other way and settle it, or void it", state(failures[0]))
 	case !strings.EqualFold(string(p.Currency), in.Currency.Code()):
 		err = connect.ForPerson("it is in %s, and the payment was in %s", in.Currency.Code(), strings.ToUpper(string(p.Currency)))
 	case !exact || amount <= 0:
@@ -90,6 +91,14 @@ func (c *Client) refund(ctx context.Context, form url.Values, key string) (strin
 		return "", err
 	}
 	return "", connect.ForPerson("%w", err)
+}
+
+// final says whether a failed refund is not to be tried again: the card has gone, somebody stopped it, or the customer
+// has disputed the payment.
+func final(r *api.Refund) bool {
+	return r.Status == api.RefundStatusCanceled || slices.Contains([]api.RefundFailureReason{
+		"lost_or_stolen_card", "expired_or_canceled_card", "charge_for_pending_refund_disputed", "merchant_request",
+	}, r.FailureReason)
 }
 
 // state is nil once a refund has succeeded, and otherwise says how it stands.

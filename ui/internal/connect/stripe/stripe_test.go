@@ -46,7 +46,7 @@ func changes(t *testing.T, c *Client, position string) (ids []string, next strin
 }
 
 func refundOf(charge string, amount store.Cents, currency store.Currency) guard.Instruction {
-	in := guard.Instruction{Key: "store-H-1", Order: &guard.Invoice{Invoice: store.Invoice{ID: store.InvoiceID(charge)}}}
+	in := guard.Instruction{Key: "store-" + charge, Order: &guard.Invoice{Invoice: store.Invoice{ID: store.InvoiceID(charge)}}}
 	in.ID, in.Terms = "H-1", store.Terms{Kind: store.Refund, Invoice: in.Order.ID, Amount: amount, Currency: currency}
 	return in
 }
@@ -94,6 +94,22 @@ func TestPaymentStates(t *testing.T) {
 		if got.Payment != test.payment || got.Uncaptured != test.uncaptured {
 			t.Errorf("%+v was read as %q with %d uncaptured", test.charge, got.Payment, got.Uncaptured)
 		}
+	}
+}
+
+func TestTheReleaseOfAPartialCaptureIsNoRefund(t *testing.T) {
+	s, c := start(t)
+	released := s.Add(stripetest.Charge{Amount: 900, Uncaptured: 300, ReleasedAsRefund: true})
+	refunded := s.Add(stripetest.Charge{Amount: 900, Uncaptured: 300})
+	s.Advance(time.Hour)
+	s.RefundByStaff(refunded, 300)
+	count := func(id string) int { return len(must(c.Order(t.Context(), store.Invoice{PaymentID: id})).Refunds) }
+	if count(released) != 0 || count(refunded) != 1 {
+		t.Errorf("read %d refunds for a release, and %d for a true one of the same size", count(released), count(refunded))
+	}
+	s.Deny("GET balance_transactions")
+	if count(released) != 1 {
+		t.Error("a key that can't tell must take the lower figure")
 	}
 }
 

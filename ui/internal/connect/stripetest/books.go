@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"countersign/ui/internal/connect/fake"
@@ -31,6 +32,8 @@ type Charge struct {
 	Amount            int64
 	// Uncaptured is the part of the Amount that was only authorised.
 	Uncaptured int64
+	// ReleasedAsRefund lists that part as a refund, as API versions before 2025-03-31 do.
+	ReleasedAsRefund bool
 	// Currency is "usd" by default, and Status "succeeded".
 	Currency, Status      string
 	Customer, Email, Name string
@@ -47,6 +50,9 @@ type Refund struct {
 	Status     string
 	Metadata   map[string]string
 	Created    time.Time
+	// FailureReason is "declined" by default.
+	FailureReason string
+	release       bool
 }
 
 type dispute struct {
@@ -84,6 +90,9 @@ func (s *Server) Add(c Charge) string {
 	c.Currency, c.Status = cmp.Or(c.Currency, "usd"), cmp.Or(c.Status, "succeeded")
 	s.charges = append(s.charges, &c)
 	s.emit("charge."+c.Status, object{"object": "charge", "id": c.ID})
+	if c.ReleasedAsRefund {
+		s.refund(c.ID, c.Uncaptured, "succeeded", nil).release = true
+	}
 	return c.ID
 }
 
@@ -118,12 +127,12 @@ func (s *Server) RefundByStaff(charge string, amount int64) string {
 	return s.refund(charge, amount, "succeeded", nil).ID
 }
 
-// SetRefund gives a refund another status: "succeeded", "failed" or "canceled".
+// SetRefund gives a refund another status: "succeeded", "failed" or "canceled". A reason may follow a colon.
 func (s *Server) SetRefund(id, status string) {
 	s.Lock()
 	defer s.Unlock()
 	r := s.refunds[slices.IndexFunc(s.refunds, func(r *Refund) bool { return r.ID == id })]
-	r.Status = status
+	r.Status, r.FailureReason, _ = strings.Cut(status, ":")
 	s.emit("refund.updated", object{"object": "refund", "id": id, "charge": r.Charge})
 }
 
@@ -161,7 +170,7 @@ func (s *Server) Refunded(charge string) int64 {
 
 func (s *Server) refunded(charge string) (sum int64) {
 	for _, r := range s.refunds {
-		if r.Charge == charge && r.Status != "failed" && r.Status != "canceled" {
+		if r.Charge == charge && !r.release && r.Status != "failed" && r.Status != "canceled" {
 			sum += r.Amount
 		}
 	}

@@ -29,7 +29,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("POST /v1/refunds", s.postRefund)
 	for pattern, read := range map[string]func(*http.Request) (int, object){
 		"/v1/charges": s.listCharges, "/v1/charges/{id}": s.getCharge, "/v1/refunds": s.listRefunds,
-		"/v1/disputes": s.listDisputes, "/v1/events": s.listEvents,
+		"/v1/disputes": s.listDisputes, "/v1/events": s.listEvents, "/v1/balance_transactions/{id}": s.getCapture,
 		"/v1/customers": func(*http.Request) (int, object) { return http.StatusOK, object{"object": "list", "data": []object{}} },
 	} {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -111,11 +111,18 @@ func (s *Server) getCharge(r *http.Request) (int, object) {
 	return http.StatusOK, s.showCharge(c, r.URL.Query()["expand[]"], "")
 }
 
+// getCapture gives the balance transaction of a charge, which is captured as soon as it is made.
+func (s *Server) getCapture(r *http.Request) (int, object) {
+	c := s.mustCharge(strings.TrimPrefix(r.PathValue("id"), "txn_"))
+	return http.StatusOK, object{"id": r.PathValue("id"), "object": "balance_transaction", "created": c.Created.Unix()}
+}
+
 func (s *Server) showCharge(c *Charge, expand []string, prefix string) object {
 	o := object{
 		"id": c.ID, "object": "charge", "created": c.Created.Unix(), "currency": c.Currency, "status": c.Status,
 		"amount": c.Amount, "amount_captured": c.captured(), "amount_refunded": s.refunded(c.ID), "captured": c.captured() > 0,
 		"refunded": s.refunded(c.ID) == c.Amount, "disputed": s.disputeOf(c.ID) != nil, "description": c.Description,
+		"balance_transaction":    "txn_" + c.ID,
 		"outcome":                object{"risk_level": cmp.Or(c.Risk, "normal")},
 		"payment_method_details": object{"type": "card", "card": object{"brand": "visa", "last4": "4242"}},
 	}
@@ -151,7 +158,7 @@ func (s *Server) showRefund(r *Refund) object {
 		"status": r.Status, "metadata": r.Metadata, "created": r.Created.Unix(),
 	}
 	if r.Status == "failed" {
-		o["failure_reason"] = "declined"
+		o["failure_reason"] = cmp.Or(r.FailureReason, "declined")
 	}
 	return o
 }
