@@ -16,38 +16,40 @@ type chinook struct {
 	Genre, Artist, Album, Track, Employee, Customer, Invoice, InvoiceLine []json.RawMessage
 }
 
-// row has the columns that are used, of every table. Names match in any letter case.
-type row struct {
+// chinookRow has the columns that are used, of every table. Names match in any letter case.
+type chinookRow struct {
 	GenreID, ArtistID, AlbumID, TrackID, EmployeeID, CustomerID, InvoiceID, InvoiceLineID, SupportRepID cell
 
 	Name, Title, FirstName, LastName, Email, Country, InvoiceDate, Total, UnitPrice, Quantity cell
 }
 
-func (r row) fullName() string { return strings.TrimSpace(string(r.FirstName + " " + r.LastName)) }
+func (r chinookRow) fullName() string {
+	return strings.TrimSpace(string(r.FirstName + " " + r.LastName))
+}
 
 type reader struct {
 	store.Shop
 	skipped []string
 	dates   dates
 
-	genres, artists, albums, employees map[cell]row
+	genres, artists, albums, employees map[cell]chinookRow
 	// By id: the position in Shop, and for a track its album's title.
 	tracks, customers, invoices map[cell]int
 	trackAlbums                 map[cell]string
 }
 
 // each passes a table's rows to use, and notes those that can't be used. It returns the others by id.
-func (r *reader) each(table string, rows []json.RawMessage, id func(row) cell, use func(row) error) map[cell]row {
-	used := map[cell]row{}
+func (r *reader) each(table string, rows []json.RawMessage, id func(chinookRow) cell, use func(chinookRow) error) map[cell]chinookRow {
+	used := map[cell]chinookRow{}
 	for i, raw := range rows {
-		var next row
+		var next chinookRow
 		err := json.Unmarshal(raw, &next)
 		earlier, seen := used[id(next)]
 		switch _, notObject := errors.AsType[*json.UnmarshalTypeError](err); {
 		case notObject:
 			err = errors.New("it is not an object")
 		case err != nil:
-		case next == row{} || seen && earlier == next:
+		case next == chinookRow{} || seen && earlier == next:
 			continue // an empty row, or an exact copy, changes nothing
 		case id(next) == "":
 			err = fmt.Errorf("it has no %sId", table)
@@ -67,19 +69,19 @@ func (r *reader) each(table string, rows []json.RawMessage, id func(row) cell, u
 
 func (c chinook) shop() (store.Shop, []string) {
 	r := &reader{tracks: map[cell]int{}, customers: map[cell]int{}, invoices: map[cell]int{}, trackAlbums: map[cell]string{}}
-	keep := func(row) error { return nil }
-	r.genres = r.each("Genre", c.Genre, func(x row) cell { return x.GenreID }, keep)
-	r.artists = r.each("Artist", c.Artist, func(x row) cell { return x.ArtistID }, keep)
-	r.albums = r.each("Album", c.Album, func(x row) cell { return x.AlbumID }, keep)
-	r.employees = r.each("Employee", c.Employee, func(x row) cell { return x.EmployeeID }, keep)
-	r.each("Track", c.Track, func(x row) cell { return x.TrackID }, r.track)
-	r.each("Customer", c.Customer, func(x row) cell { return x.CustomerID }, r.customer)
-	r.each("Invoice", c.Invoice, func(x row) cell { return x.InvoiceID }, r.invoice)
-	r.each("InvoiceLine", c.InvoiceLine, func(x row) cell { return x.InvoiceLineID }, r.line)
+	keep := func(chinookRow) error { return nil }
+	r.genres = r.each("Genre", c.Genre, func(x chinookRow) cell { return x.GenreID }, keep)
+	r.artists = r.each("Artist", c.Artist, func(x chinookRow) cell { return x.ArtistID }, keep)
+	r.albums = r.each("Album", c.Album, func(x chinookRow) cell { return x.AlbumID }, keep)
+	r.employees = r.each("Employee", c.Employee, func(x chinookRow) cell { return x.EmployeeID }, keep)
+	r.each("Track", c.Track, func(x chinookRow) cell { return x.TrackID }, r.track)
+	r.each("Customer", c.Customer, func(x chinookRow) cell { return x.CustomerID }, r.customer)
+	r.each("Invoice", c.Invoice, func(x chinookRow) cell { return x.InvoiceID }, r.invoice)
+	r.each("InvoiceLine", c.InvoiceLine, func(x chinookRow) cell { return x.InvoiceLineID }, r.line)
 	return r.Shop, r.skipped
 }
 
-func (r *reader) track(x row) error {
+func (r *reader) track(x chinookRow) error {
 	price, err := store.USD.Parse(string(x.UnitPrice))
 	if err != nil {
 		return err
@@ -93,7 +95,7 @@ func (r *reader) track(x row) error {
 	return nil
 }
 
-func (r *reader) customer(x row) error {
+func (r *reader) customer(x chinookRow) error {
 	if x.fullName() == "" {
 		return errors.New("it has no FirstName or LastName")
 	}
@@ -105,7 +107,7 @@ func (r *reader) customer(x row) error {
 	return nil
 }
 
-func (r *reader) invoice(x row) error {
+func (r *reader) invoice(x chinookRow) error {
 	owner, known := r.customers[x.CustomerID]
 	if !known {
 		return fmt.Errorf("its customer %q is not among the usable rows", x.CustomerID)
@@ -125,7 +127,7 @@ func (r *reader) invoice(x row) error {
 	return nil
 }
 
-func (r *reader) line(x row) error {
+func (r *reader) line(x chinookRow) error {
 	invoice, known := r.invoices[x.InvoiceID]
 	if !known {
 		return fmt.Errorf("its invoice %q is not among the usable rows", x.InvoiceID)

@@ -19,7 +19,7 @@ var (
 	timeLayouts = []string{
 		"", " 15:04:05 -0700", "T15:04:05", " 15:04:05", "T15:04:05Z07:00", " 15:04:05Z07:00", " 15:04:05 Z07:00", "T15:04:05Z0700",
 		" 15:04:05Z0700", " 15:04:05Z07", " 15:04:05 UTC", " 15:04:05 GMT", "T15:04", " 15:04", " 15:04 -0700", " 3:04 PM", " 3:04:05 PM",
-		", 15:04", ", 15:04:05", ", 3:04 PM", ", 3:04:05 PM", " 3:04:05 PM -0700",
+		", 15:04", ", 15:04:05", ", 3:04 PM", ", 3:04:05 PM", " 3:04:05 PM -0700", " 3:04 pm", " 3:04:05 pm",
 	}
 	// numbersFirst is a day such as 31/01/2025 or 1/31/25.
 	numbersFirst = regexp.MustCompile(`^(\d{1,2})(?:([/.]) ?(\d{1,2})[/.] ?(\d{4}|\d{2})|(-)(\d{1,2})-(\d{4}))([ ,T].*)?$`)
@@ -31,8 +31,8 @@ type dates struct {
 	dayFirst, monthFirst bool
 	// open is a date that reads both ways.
 	open string
-	// layout is the last one that fitted, which the next most likely does too.
-	layout string
+	// layouts are the last two that fitted, one of which the next most likely does too.
+	layouts [2]string
 }
 
 // split takes apart a date that starts with the day or the month.
@@ -52,23 +52,34 @@ func split(text string) (first, second int, year, clock string, dotted, ok bool)
 	return first, second, year, parts[8], parts[2] == ".", true
 }
 
+// note takes a date that must be read.
 func (d *dates) note(text string) {
+	if d.learn(text) && d.open == "" {
+		d.open = strings.Clone(text)
+	}
+}
+
+// learn takes what a date shows of the file's order, and says whether it reads both ways.
+func (d *dates) learn(text string) bool {
 	switch first, second, _, _, dotted, ok := split(text); {
 	case !ok || first == second:
 	case second > 12:
 		d.monthFirst = true
 	case first > 12 || dotted: // no country puts the month first with dots
 		d.dayFirst = true
-	case d.open == "":
-		d.open = strings.Clone(text)
+	default:
+		return true
 	}
+	return false
 }
 
-// settle takes the user's word, if there is one, and otherwise fails if a date could be misread.
-func (d *dates) settle(order string) error {
+// settle takes the user's word, or else the platform's custom, and otherwise fails if a date could be misread.
+func (d *dates) settle(order string, usuallyMonthFirst bool) error {
 	switch {
 	case order != "":
 		d.dayFirst, d.monthFirst = order == "dmy", order == "mdy"
+	case usuallyMonthFirst && !d.dayFirst:
+		d.monthFirst = true
 	case d.open != "" && d.dayFirst == d.monthFirst:
 		return fmt.Errorf("the date %q could have the day or the month first: say which with --dates dmy or --dates mdy", d.open)
 	}
@@ -82,8 +93,10 @@ func (d *dates) parse(text string) (time.Time, error) {
 	} else if ok && (d.monthFirst || first == second || second > 12) {
 		plain = fmt.Sprintf("%s-%d-%d%s", year, first, second, clock)
 	}
-	if t, err := time.Parse(d.layout, plain); err == nil && d.layout != "" {
-		return inRange(t, text)
+	for _, layout := range d.layouts {
+		if t, err := time.Parse(layout, plain); err == nil && layout != "" {
+			return inRange(t, text)
+		}
 	}
 	if serial.MatchString(text) { // a spreadsheet's count of days
 		days, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
@@ -95,7 +108,7 @@ func (d *dates) parse(text string) (time.Time, error) {
 		}
 		for _, clock := range timeLayouts {
 			if t, err := time.Parse(day+clock, plain); err == nil {
-				d.layout = day + clock
+				d.layouts = [2]string{day + clock, d.layouts[0]}
 				return inRange(t, text)
 			}
 		}

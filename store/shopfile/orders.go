@@ -6,205 +6,209 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"countersign/store"
 )
 
-// order is the rows of one order, which may be anywhere in the file. Nothing can be parsed until they have all been read,
-// since any of them may name the currency, so each part's cells are packed in one string to keep a large file small.
-type order struct {
-	id, packed string
-	lines      []packedLine
-	// fault is a row that contradicts the others.
-	fault *skip
+// orderFile is a file of orders. It keeps their rows, and makes each invoice when it is asked for.
+type orderFile struct {
+	*table
+	packed packedRows
+	// groups has the rows of each order's name, in the order of the file.
+	groups []group
+	// strays are the lines that name no order, by their customer and date.
+	strays map[[2]string]int
+	rates  rates
+	usable []usableOrder
+	people []store.Persona
+
+	// mu guards scratch, which is reused because a row is large, and the table's dates.
+	mu      sync.Mutex
+	scratch []row
 }
 
-type packedLine struct {
-	line   int
-	packed string
+type group struct{ first, last, rows int32 }
+
+// usableOrder is the nth order of its group.
+type usableOrder struct {
+	id                   store.InvoiceID
+	group, nth, customer int32
 }
 
-func pack(row *cells, from, to column) string { return strings.Join(row[from:to], "\x00") }
+var errNoCurrency = errors.New("it has no column currency: add one, or name the currency with --currency")
 
-func unpack(packed string, row *cells, from column) {
-	for cell := range strings.SplitSeq(packed, "\x00") {
-		row[from] = cell
-		from++
-	}
-}
-
-// add takes what a row says of its order. Shopify says it on the first row only, and other exports on every row.
-func (t *table) add(o *order, line int, row *cells) {
-	o.lines = append(o.lines, packedLine{line, pack(row, item, invoiceID)})
-	var before cells
-	unpack(o.packed, &before, 0)
-	for c := range item {
-		switch said := row[c]; {
-		case before[c] == "":
-			before[c] = said
-		case said == "" || strings.EqualFold(said, before[c]) || o.fault != nil || said == shifted:
-		case c == date || c == name || c == shipTo || c == country: // rows may be stamped or spelt apart, and no money rests on it
-		default:
-			o.fault = &skip{line, fmt.Sprintf("its %s differs from that on line %d", strings.TrimSpace(t.header[t.at[c]]), o.lines[0].line)}
-		}
-	}
-	o.packed = pack(&before, 0, item)
-}
-
-func readOrders(ctx context.Context, t *table) (store.Shop, error) {
-	var all []*order
-	byID := map[string]*order{}
-	var last *order
-	err := t.each(ctx, func(line int, row *cells) error {
-		id, err := parseID(row[invoiceID])
-		if id == "" && err == nil && last != nil && row[item] != "" && row[customerID]+row[email]+row[date]+row[total] == "" {
-			id = last.id // cells that were merged, or left empty under the first
-		}
-		if id == "" {
-			last = nil
-			return cmp.Or(err, fmt.Errorf("it has no %s", strings.TrimSpace(t.header[t.at[invoiceID]])))
-		}
-		if last = byID[id]; last == nil {
-			last = &order{id: strings.Clone(id)}
-			all, byID[last.id] = append(all, last), last
-		}
-		t.add(last, line, row)
-		return nil
-	})
-	if err = cmp.Or(err, t.dates.settle(t.Dates)); err != nil {
-		return store.Shop{}, err
+func readOrders(ctx context.Context, t *table, into *File) error {
+	f := &orderFile{table: t, strays: map[[2]string]int{}}
+	f.packed.places, f.packed.faults = map[string]int{}, map[int32]error{}
+	if err := f.gather(ctx); err != nil {
+		return err
 	}
 	if !t.has(currency) && t.Currency == "" {
-		return store.Shop{}, errors.New("it has no column currency: add one, or name the currency with --currency")
+		return errNoCurrency
 	}
-	b := builder{table: t, customers: map[store.CustomerID]int{}, words: map[string]string{}}
-	b.FromOrders, b.Invoices = true, make([]store.Invoice, 0, len(all))
-	for i, o := range all {
-		b.order(o)
-		if all[i] = nil; ctx.Err() != nil {
-			return store.Shop{}, ctx.Err()
+	if err := cmp.Or(t.dates.settle(t.Dates, t.monthFirst), f.rates.settle(t.layout)); err != nil {
+		return err
+	}
+	return f.survey(ctx, into)
+}
+
+// gather packs every row, and links it to the others of its order.
+func (f *orderFile) gather(ctx context.Context) error {
+	byKey := map[store.OrderKey]int32{}
+	last := int32(-1)
+	return f.each(ctx, func(r *row, from record) error {
+		var lines []cells
+		if f.rows != nil && r.fault == nil {
+			lines, r.fault = f.rows(from, &r.cells)
+		}
+		f.dates.learn(r.cells[fulfilledAt])
+		f.rates.note(&r.cells)
+		id, err := parseID(r.cells[invoiceID])
+		underLast := r.cells[item] != "" && r.cells[customerID]+r.cells[email]+r.cells[date]+r.cells[total] == ""
+		switch key := store.InvoiceID(id).Key(); {
+		case id == "" && err == nil && last >= 0 && underLast: // cells that were merged, or left empty under the first
+		case id == "":
+			if last = -1; r.cells[item]+r.cells[unitPrice]+r.cells[lineTotal] != "" {
+				f.strays[strayKey(&r.cells)] = r.line
+			}
+			f.skip(r.line, cmp.Or(err, fmt.Errorf("it has no %s", f.layout.title(invoiceID))).Error())
+			return nil
+		default:
+			var known bool
+			if last, known = byKey[key]; !known {
+				last, f.groups = int32(len(f.groups)), append(f.groups, group{}) //nolint:gosec // there are at most maxRows
+				byKey[store.OrderKey(strings.Clone(string(key)))] = last
+			}
+		}
+		r.cells[invoiceID] = id
+		f.link(&f.groups[last], r)
+		for _, line := range lines {
+			f.link(&f.groups[last], &row{cells: line, line: r.line, section: r.section})
+		}
+		if len(f.packed.rows) > maxRows {
+			return errTooManyRows
+		}
+		return nil
+	})
+}
+
+func strayKey(row *cells) [2]string {
+	return [2]string{strings.Clone(cmp.Or(row[customerID], row[email])), strings.Clone(row[date])}
+}
+
+func (f *orderFile) link(g *group, r *row) {
+	n := f.packed.add(r)
+	if g.rows++; g.rows == 1 {
+		g.first = n
+	} else {
+		f.packed.rows[g.last].next = n
+	}
+	g.last = n
+}
+
+// unpack gives a group's rows, which last until the next call.
+func (f *orderFile) unpack(g group) []row {
+	count := min(int(g.rows), maxRowsOfOrder+1)
+	if cap(f.scratch) < count {
+		f.scratch = make([]row, count)
+	}
+	rows := f.scratch[:count]
+	for i, n, before := 0, g.first, g.first; i < count; i, n, before = i+1, f.packed.rows[n].next, n {
+		if f.packed.unpack(n, &rows[i]); i > 0 {
+			if rows[i].run = rows[i-1].run; n != before+1 || rows[i].section != rows[i-1].section {
+				rows[i].run++
+			}
 		}
 	}
-	return b.Shop, nil
+	return rows
 }
 
-// builder makes a shop of the orders.
-type builder struct {
-	store.Shop
-	*table
-	customers map[store.CustomerID]int
-	// words has one copy of each item's name.
-	words map[string]string
-}
-
-func (b *builder) word(text string) string {
-	if _, ok := b.words[text]; !ok {
-		text = strings.Clone(text)
-		b.words[text] = text
-	}
-	return b.words[text]
-}
-
-// paid says, for each status, whether the shop was ever paid.
-var paid = map[string]bool{
-	"paid": true, "partiallyrefunded": true, "refunded": true, "complete": true, "completed": true, "succeeded": true, "settled": true,
-	"pending": false, "authorized": false, "authorised": false, "partiallypaid": false, "voided": false, "void": false,
-	"expired": false, "unpaid": false, "due": false, "overdue": false, "open": false, "draft": false, "failed": false,
-	"cancelled": false, "canceled": false,
-}
-
-func (b *builder) order(o *order) {
-	var row cells
-	unpack(o.packed, &row, 0)
-	state := squeeze(row[status])
-	if wasPaid, known := paid[state]; known && !wasPaid && o.fault == nil {
-		b.Unpaid = append(b.Unpaid, store.InvoiceID(o.id))
-		return
-	}
-	invoice := store.Invoice{ID: store.InvoiceID(o.id), Row: o.lines[0].line}
-	back, err := b.head(&invoice, &row, state)
-	if o.fault == nil && err != nil {
-		o.fault = &skip{invoice.Row, err.Error()}
-	}
-	if o.fault == nil {
-		o.fault = b.price(&invoice, &row, o.lines)
-	}
-	if o.fault != nil {
-		b.skipOrder(o)
-	}
-	if o.fault != nil || invoice.Lines == nil && row[total] == "" {
-		return
-	}
-	if state == "refunded" && back == 0 {
-		back = invoice.Total
-	}
-	if b.Invoices = append(b.Invoices, invoice); back > 0 {
-		b.PastRefunds = append(b.PastRefunds, store.PastRefund{
-			ID: "on " + o.id, Customer: invoice.Customer, Invoice: invoice.ID, Amount: back, Currency: invoice.Currency, At: invoice.Date, Running: true,
-		})
-	}
-	b.customer(&b.Invoices[len(b.Invoices)-1], &row)
-}
-
-// skipOrder reports every row of it, each once.
-func (b *builder) skipOrder(o *order) {
-	for _, l := range o.lines {
-		if l.line == o.fault.line {
-			b.skip(l.line, "%s", o.fault.why)
-		} else {
-			b.skip(l.line, "its order can't be used, because of line %d", o.fault.line)
+// survey reads every order once, for all that the shop needs but the invoices themselves.
+func (f *orderFile) survey(ctx context.Context, shop *File) error {
+	shop.Shop = store.Shop{FromOrders: true, Orders: f, Totals: f.givesRefunds()}
+	customers := map[store.CustomerID]int32{}
+	f.usable = make([]usableOrder, 0, len(f.groups))
+	for i, g := range f.groups {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		found, fault := f.ordersIn(f.unpack(g))
+		if fault != nil {
+			shop.Unreadable = append(shop.Unreadable, f.skipGroup(g, fault))
+		}
+		for nth, o := range found {
+			f.usable = append(f.usable, usableOrder{o.ID, int32(i), int32(nth), f.meet(customers, o)}) //nolint:gosec // as above
+			for _, c := range o.concerns {
+				f.warn(c, o.Row)
+			}
+			if o.refunded > 0 {
+				shop.PastRefunds = append(shop.PastRefunds, o.runningTotal(nth, f.Lazy || len(found) > 1))
+			}
+			if shop.Disputes = append(shop.Disputes, o.disputes...); !collected(&o.Invoice) {
+				shop.UnpaidOrders++
+			}
 		}
 	}
+	shop.Customers, f.packed.places = f.people, nil
+	return nil
 }
 
-// head reads what is said of the whole order, and returns how much of it was refunded.
-func (b *builder) head(invoice *store.Invoice, row *cells, state string) (back store.Cents, err error) {
-	if row[total] == shifted && row[date] == "" {
-		return 0, errShifted
+// runningTotal is all that has been refunded on the nth order of its name. Only the platform's id tells those apart.
+func (o *order) runningTotal(nth int, byPlatformID bool) store.PastRefund {
+	total := store.PastRefund{
+		ID: "on " + string(o.ID), Customer: o.Customer, Invoice: o.ID, Amount: o.refunded, Currency: o.Currency, At: o.Date, Running: true,
 	}
-	id, idErr := parseID(cmp.Or(row[customerID], row[email]))
-	if invoice.Customer = store.CustomerID(id).Stored(); id == "" && b.shopify {
-		invoice.Customer = store.CustomerID("guest-" + strings.TrimPrefix(string(invoice.ID), "#")) // two guests are two people
+	if nth > 0 {
+		total.ID += fmt.Sprint("/", nth+1)
 	}
-	var dateErr, currencyErr error
-	invoice.Date, dateErr = b.dates.parse(row[date])
-	invoice.Currency, currencyErr = store.ParseCurrency(cmp.Or(row[currency], string(b.Currency)))
-	back, err = parseMoney(row[refunded], invoice.Currency)
-	switch {
-	case invoice.Customer == "":
-		return 0, cmp.Or(idErr, errors.New("it has no customer_id"))
-	case row[currency] == "" && b.Currency == "":
-		return 0, cmp.Or(dateErr, errors.New("it has no currency: fill it in, or name one with --currency"))
-	case b.has(status) && !paid[state]:
-		return 0, cmp.Or(dateErr, fmt.Errorf("the status %q doesn't say whether it was paid: write paid or unpaid", row[status]))
-	case state == "partiallyrefunded" && back == 0 && err == nil:
-		err = errors.New("it was partly refunded, and the file doesn't say by how much: export it with Refunded Amount")
+	if byPlatformID && o.PlatformID != "" {
+		total.Invoice = store.InvoiceID(o.PlatformID)
 	}
-	return max(back, -back), cmp.Or(dateErr, currencyErr, err)
+	return total
 }
 
-func (b *builder) customer(invoice *store.Invoice, row *cells) {
-	at, known := b.customers[invoice.Customer]
+func (l *layout) givesRefunds() bool {
+	_, listed := l.extra["refunditems"]
+	return l.has(refunded) || l.has(afterRefunds) || listed
+}
+
+// skipGroup reports every row of an order that can't be read, and returns its name.
+func (f *orderFile) skipGroup(g group, fault *skip) store.InvoiceID {
+	f.skip(fault.line, fault.why)
+	because := fmt.Sprintf("its order can't be used, because of line %d", fault.line)
+	for i, n := int32(0), g.first; i < g.rows; i, n = i+1, f.packed.rows[n].next {
+		f.skip(int(f.packed.rows[n].line), because)
+	}
+	return store.InvoiceID(f.scratch[0].cells[invoiceID])
+}
+
+// meet adds what an order says of its customer, and returns their place among the people.
+func (f *orderFile) meet(places map[store.CustomerID]int32, o *order) int32 {
+	at, known := places[o.Customer]
 	if !known {
-		at, b.Customers = len(b.Customers), append(b.Customers, store.Persona{})
-		b.Customers[at].ID = store.CustomerID(strings.Clone(string(invoice.Customer)))
-		b.customers[b.Customers[at].ID] = at
+		at = int32(len(f.people)) //nolint:gosec // as above
+		f.people, places[o.Customer] = append(f.people, store.Persona{Customer: store.Customer{ID: o.Customer}}), at
 	}
-	p := &b.Customers[at]
-	if invoice.Customer = p.ID; !known || invoice.Date.Before(p.Since) {
-		p.Since, p.Currency = invoice.Date, invoice.Currency
+	p := &f.people[at]
+	if !known || o.Date.Before(p.Since) {
+		p.Since, p.Currency = o.Date, o.Currency
 	}
-	if row[email] == "" && strings.Contains(row[customerID], "@") {
-		row[email] = row[customerID]
-	}
-	if b.shopify && row[email] == "" {
-		row[shipTo] = cmp.Or(row[shipTo], "Guest, order "+string(invoice.ID))
-	}
-	for into, said := range map[*string]string{
-		&p.Details.Name: cmp.Or(row[name], row[shipTo]), &p.Details.Email: strings.ToLower(row[email]), &p.Details.Country: row[country],
-	} {
-		if *into == "" {
-			*into = strings.Clone(said)
-		}
-	}
+	have := &p.Details
+	have.Name, have.Email = cmp.Or(have.Name, o.buyer.Name), cmp.Or(have.Email, o.buyer.Email)
+	have.Country = cmp.Or(have.Country, o.buyer.Country)
+	return at
+}
+
+func (f *orderFile) Len() int { return len(f.usable) }
+
+func (f *orderFile) Owner(i int) store.Owner {
+	return store.Owner{Invoice: f.usable[i].id, Customer: f.people[f.usable[i].customer].ID}
+}
+
+func (f *orderFile) Invoice(i int) store.Invoice {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	found, _ := f.ordersIn(f.unpack(f.groups[f.usable[i].group])) // the survey has read it
+	return found[f.usable[i].nth].Invoice
 }

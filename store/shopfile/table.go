@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,35 +17,43 @@ import (
 	"golang.org/x/text/width"
 )
 
-const wantedColumns = "orders need customer_id, customer_name, invoice_id, date, item, quantity, unit_price and currency, " +
-	"or to be Shopify's orders export; refunds need refund_id, invoice_id, date and amount; disputes need dispute_id, " +
-	"customer_id and date"
-
 // table reads the rows under a CSV file's header.
 type table struct {
-	layout
+	*layout
 	Options
 	csv   *csv.Reader
 	meter *meter
-	// header is the header's cells, and above the number of lines before it.
-	header []string
-	above  int
-	dates  dates
-	skips  []skip
+	// above is the number of lines before the header.
+	above    int
+	suspects []suspect
+	dates    dates
+	skips    []skip
+	tallies  []tally
 }
 
+// row is one row of the file.
+type row struct {
+	cells
+	line int
+	// section counts the headers before it, of which exports that were pasted together have several.
+	section int
+	// run numbers the stretch of adjacent rows that it is in, among those of its order or refund.
+	run int
+	// fault is why it can't be used.
+	fault error
+}
+
+// skip is why a line can't be used.
 type skip struct {
 	line int
 	why  string
 }
 
-func (t *table) skip(line int, format string, args ...any) {
-	t.skips = append(t.skips, skip{line, fmt.Sprintf(format, args...)})
-}
+func (t *table) skip(line int, why string) { t.skips = append(t.skips, skip{line, why}) }
 
 func (t *table) report() (skipped []string) {
 	slices.SortStableFunc(t.skips, func(a, b skip) int { return a.line - b.line })
-	for _, s := range t.skips {
+	for _, s := range slices.CompactFunc(t.skips, func(a, b skip) bool { return a.line == b.line }) {
 		skipped = append(skipped, fmt.Sprintf("line %d: %s", s.line, s.why))
 	}
 	return skipped
@@ -59,31 +68,34 @@ func newCSV(r io.Reader, separator rune) *csv.Reader {
 
 // openTable finds the header among the first lines, under any title, with whichever separator gives the most known columns.
 func openTable(in *bufio.Reader, start []byte, o Options) (*table, error) {
-	t := &table{Options: o, meter: &meter{r: in, lineEnd: '\n'}}
-	if !bytes.Contains(bytes.TrimSpace(start), []byte("\n")) {
+	t := &table{layout: &layout{}, Options: o, meter: &meter{r: in, lineEnd: '\n'}}
+	if first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n")); bytes.Contains(bytes.TrimSpace(first), []byte("\r")) {
 		t.meter.lineEnd = '\r'
 	}
 	const titleLines = 100
-	var best, offset, skipped int
+	var offset, skipped int
 	var separator rune
 	lines := bytes.SplitAfterN(start, []byte{t.meter.lineEnd}, titleLines+1)
 	for i, line := range lines[:min(len(lines), titleLines)] {
 		for _, candidate := range ",;\t|" {
-			row, _ := newCSV(bytes.NewReader(line), candidate).Read()
-			if l, known := layoutOf(row, o.Name); known > best {
-				t.layout, t.header, t.above, best, separator, skipped = l, row, i, known, candidate, offset
+			cells, _ := newCSV(bytes.NewReader(line), candidate).Read()
+			if len(cells) <= t.known {
+				continue
+			}
+			if l := layoutOf(cells[:min(len(cells), maxColumns+1)], o); l.known > t.known {
+				t.layout, t.above, separator, skipped = l, i, candidate, offset
 			}
 		}
 		offset += len(line)
 	}
-	switch missing := t.lacks(); {
-	case best < 2:
+	if t.known < 2 {
 		return nil, errors.New("it has no header that names its columns: " + wantedColumns)
-	case missing != nil:
-		return nil, fmt.Errorf("the header on line %d has no column %s: %s", t.above+1, strings.Join(missing, " or "), wantedColumns)
-	case t.twice != "":
-		return nil, fmt.Errorf("the header on line %d has the column %q twice: remove one", t.above+1, t.twice)
+	} else if len(t.titles) > maxColumns {
+		return nil, fmt.Errorf("it is over the limit of %d columns: export fewer", maxColumns)
+	} else if err := t.check(t.above+1, o); err != nil {
+		return nil, err
 	}
+	t.suspects, t.Currency = t.layout.suspects(), cmp.Or(t.layout.currency, t.Currency)
 	_, _ = in.Discard(skipped) // it has been peeked at
 	t.csv = newCSV(t.meter, separator)
 	_, err := t.csv.Read()
@@ -92,9 +104,9 @@ func openTable(in *bufio.Reader, start []byte, o Options) (*table, error) {
 
 // meter stops a row that never ends, and a stream that doesn't. It also reads the line ends of an old Mac.
 type meter struct {
-	r           io.Reader
-	lineEnd     byte
-	inRow, read int64
+	r             io.Reader
+	lineEnd, last byte
+	inRow, read   int64
 }
 
 var errLongRow = fmt.Errorf("is over %d KiB: look there for a quote that is never closed", maxLine>>10)
@@ -112,73 +124,127 @@ func (m *meter) Read(p []byte) (int, error) {
 			p[i] = '\n'
 		}
 	}
+	if n > 0 {
+		m.last = p[n-1]
+	}
 	return n, err
 }
 
-// cells is what one row says, trimmed.
-type cells [columns]string
+var (
+	errShifted = errors.New("it has more cells than the header: put quotes round a cell that has the separator in it")
+	errCutOff  = errors.New("the file ends in the middle of it: export it again")
+)
 
-// each passes on every row that says something, and notes the error of any that can't be used.
-func (t *table) each(ctx context.Context, use func(line int, row *cells) error) error {
-	var row cells
-	for n, line := 0, t.above+1; ; n++ {
+// each passes on every row that says something, with the record that it came from.
+func (t *table) each(ctx context.Context, use func(r *row, from record) error) error {
+	r := row{line: t.above + 1}
+	anyShort := false
+	for n := 0; ; n++ {
 		t.meter.inRow = 0
-		record, err := t.csv.Read()
+		cells, err := t.csv.Read()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return fmt.Errorf("the row after line %d %w", line, err)
+			return fmt.Errorf("the row after line %d %w", r.line, err)
 		case n == maxRows:
-			return fmt.Errorf("it is over the limit of %d rows: split it", maxRows)
+			return errTooManyRows
 		}
-		line, _ = t.csv.FieldPos(0)
-		if line += t.above; n%10_000 == 0 && t.Progress != nil {
-			t.Progress(line)
+		r.line, _ = t.csv.FieldPos(0)
+		if r.line += t.above; n%10_000 == 0 && t.Progress != nil {
+			t.Progress(r.line)
 		}
-		if err := cmp.Or(ctx.Err(), t.pick(line, record, &row)); err != nil {
+		if again, err := t.headerAgain(r.line, cells); err != nil {
 			return err
-		}
-		if row == (cells{}) || t.repeatsHeader(record) {
+		} else if again {
+			r.section++
 			continue
 		}
-		if extra := record[min(len(record), len(t.header)):]; strings.TrimSpace(strings.Join(extra, "")) != "" {
-			row[unitPrice], row[total], row[amount], row[date] = shifted, shifted, shifted, ""
+		if err := cmp.Or(ctx.Err(), t.checkQuotes(r.line, cells), t.pick(cells, &r)); err != nil {
+			return err
 		}
-		t.dates.note(row[date])
-		if err := use(line, &row); err != nil {
-			t.skip(line, "%v", err)
+		if r.cells == blank {
+			continue
+		}
+		short, atEnd := len(cells) < len(t.titles), t.csv.InputOffset() == t.meter.read && t.meter.last != '\n'
+		if short && atEnd && !anyShort && n > 0 { // some programs leave empty cells off every row
+			r.fault = errCutOff
+		}
+		anyShort = anyShort || short
+		t.dates.note(r.cells[date])
+		if err := use(&r, record{cells, t.layout.extra}); err != nil {
+			return err
 		}
 	}
 }
 
-// shifted stands in the cells of a row that has too many, so that its whole order is known to be in doubt.
-const shifted = "\x01"
+var (
+	blank          cells
+	errTooManyRows = fmt.Errorf("it is over the limit of %d rows: split it", maxRows)
+)
 
-var errShifted = errors.New("it has more cells than the header: put quotes round a cell that has the separator in it")
-
-func (t *table) repeatsHeader(record []string) bool {
-	at := t.at[date]
-	return at < len(record) && strings.TrimSpace(record[at]) == strings.TrimSpace(t.header[at])
+// headerAgain says whether a record is the header of a further export. That must have the same columns.
+func (t *table) headerAgain(line int, record []string) (bool, error) {
+	isTitle := func(cell string) bool {
+		cell = strings.Trim(cell, " \ufeff\"")
+		return cell != "" && slices.ContainsFunc(t.titles, func(title string) bool { return strings.EqualFold(title, cell) })
+	}
+	if !slices.ContainsFunc(record[:min(len(record), 3)], isTitle) {
+		return false, nil
+	}
+	titles, inPlace := 0, true
+	for _, cell := range record {
+		if isTitle(cell) {
+			titles++
+		}
+	}
+	for at, title := range t.titles {
+		inPlace = inPlace && (title == "" || at < len(record) && squeeze(record[at]) == squeeze(title))
+	}
+	if !inPlace && titles >= 3 && titles > len(record)/2 {
+		return false, fmt.Errorf("line %d starts another table, with other columns: import each from a file of its own", line)
+	}
+	return inPlace, nil
 }
 
-func (t *table) pick(line int, record []string, row *cells) error {
-	for _, cell := range record {
-		// A quote that is never closed swallows the rows after it, which would then be missed in silence.
-		if _, rest, broken := strings.Cut(cell, "\n"); broken && strings.Count(rest, string(t.csv.Comma)) >= max(len(t.header)-1, 2) {
+// prose matches the columns that may have paragraphs in them.
+var prose = regexp.MustCompile(`^body|description$|notes?$|metafields`)
+
+// checkQuotes finds a quote that is never closed. It swallows the rows after it, which would be missed in silence.
+func (t *table) checkQuotes(line int, record []string) error {
+	for at, cell := range record {
+		_, rest, broken := strings.Cut(cell, "\n")
+		if !broken || strings.Count(rest, string(t.csv.Comma)) < max(len(t.titles)-1, 2) {
+			continue
+		}
+		if len(record) != len(t.titles) || at == len(record)-1 || !t.platform || !prose.MatchString(t.names[at]) {
 			return fmt.Errorf("a quote on line %d is never closed, and takes in the rows after it: close it", line)
 		}
 	}
-	for c, at := range t.at {
-		if row[c] = ""; at < 0 || at >= len(record) {
+	return nil
+}
+
+// pick takes the fields out of a record.
+func (t *table) pick(record []string, r *row) error {
+	r.cells, r.fault = blank, nil
+	for f, at := range &t.at {
+		if at < 0 || at >= len(record) {
 			continue
 		}
-		if row[c] = strings.TrimSpace(strings.ReplaceAll(record[at], "\x00", "")); strings.Contains(row[c], "\ufffd") || !utf8.ValidString(row[c]) {
-			return fmt.Errorf("line %d is not in UTF-8, so its letters would be misread: save the file as CSV UTF-8", line)
+		cell := strings.TrimSpace(strings.ReplaceAll(record[at], "\x00", ""))
+		if !descriptive[f] && strings.ContainsRune(cell, utf8.RuneError) {
+			return fmt.Errorf("line %d is not in UTF-8, so its letters would be misread: save the file as CSV UTF-8", r.line)
 		}
-		if column(c).isFigure() && utf8.RuneCountInString(row[c]) != len(row[c]) { // an East Asian keyboard types １２．５０
-			row[c] = width.Fold.String(row[c])
+		if (moneyFields[f] || codeFields[f]) && utf8.RuneCountInString(cell) != len(cell) { // an East Asian keyboard types １２．５０
+			cell = width.Fold.String(cell)
 		}
+		r.cells[f] = cell
+	}
+	if r.cells != blank {
+		r.cells[unread] = t.unreadIn(record)
+	}
+	if beyond := record[min(len(record), len(t.titles)):]; strings.TrimSpace(strings.Join(beyond, "")) != "" {
+		r.fault, r.cells[date] = errShifted, ""
 	}
 	return nil
 }

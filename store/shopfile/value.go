@@ -9,26 +9,83 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"countersign/store"
 )
 
 var (
 	wholeDecimal = regexp.MustCompile(`^(\d+)[.,]0{1,2}$`)
 	rounded      = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
+	groupedID    = regexp.MustCompile(`^[1-9]\d{0,2}([,\x{a0}\x{202f}]\d{3})+(\.0+)?$`)
+	ungrouped    = strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "")
+	noID         = []string{"NaN", "NULL", "None", "N/A", "#N/A", "<NA>", "-"}
+	cellErrors   = []string{"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 )
 
-// parseID undoes what spreadsheets and data frames do to an id: '007, ="007" and 7.0.
+// parseID undoes what spreadsheets and data frames do to an id: '007, ="007", 7.0 and 1,007. It is empty for their ways
+// to write nothing, which would otherwise make one customer of all who have no id.
 func parseID(text string) (string, error) {
+	text = unquoted(text)
+	if narrow := width.Fold.String(text); narrow != text && strings.Trim(narrow, "#0123456789") == "" {
+		text = narrow
+	}
+	switch {
+	case slices.ContainsFunc(noID, func(word string) bool { return strings.EqualFold(word, text) }):
+		return "", nil
+	case slices.Contains(cellErrors, text):
+		return "", fmt.Errorf("a spreadsheet has put %s for an id: export it again", text)
+	case !strings.ContainsAny(text, ".,+\u00a0\u202f"):
+		return text, nil
+	case rounded.MatchString(text):
+		return "", fmt.Errorf("a spreadsheet has rounded the id to %s: export it again, with that column as text", text)
+	case groupedID.MatchString(text):
+		text = ungrouped.Replace(text)
+	}
+	return wholeDecimal.ReplaceAllString(text, "$1"), nil
+}
+
+// unquoted takes off what keeps a spreadsheet from reading a cell as a number.
+func unquoted(text string) string {
 	if quoted, ok := strings.CutPrefix(text, `="`); ok {
 		text = strings.TrimSuffix(quoted, `"`)
 	}
-	if text = strings.TrimPrefix(text, "'"); !strings.ContainsAny(text, ".,+") {
-		return text, nil
+	return strings.TrimPrefix(text, "'")
+}
+
+// isZero says that a cell is empty, or an amount of nothing.
+func isZero(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= '1' && r <= '9' }) &&
+		(strings.Contains(text, "0") || strings.Trim(text, "-– ") == "")
+}
+
+// isNothing says that a cell is empty, or has one of the ways to write that.
+func isNothing(text string) bool {
+	return isZero(text) || len(text) <= 5 && slices.Contains([]string{"no", "n", "false", "na", "nan", "nat", "null", "none"}, squeeze(text))
+}
+
+func yes(text string) bool {
+	return slices.Contains([]string{"true", "yes", "y", "1", "10"}, squeeze(text))
+}
+
+// joined leaves out the parts that are empty.
+func joined(separator string, parts ...string) (text string) {
+	for _, part := range parts {
+		if text != "" && part != "" {
+			text += separator
+		}
+		text += part
 	}
-	if rounded.MatchString(text) {
-		return "", fmt.Errorf("a spreadsheet has rounded the id to %s: export it again, with that column as text", text)
+	return text
+}
+
+func splitTags(text string) (tags []string) {
+	for tag := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			tags = append(tags, tag)
+		}
 	}
-	return wholeDecimal.ReplaceAllString(text, "$1"), nil
+	return tags
 }
 
 // signless splits an amount that may be written -5.00, $-5.00, 5.00- or (5.00).
@@ -44,16 +101,24 @@ func signless(text string) (bare string, negative bool) {
 	return text, false
 }
 
-// parseMoney reads an empty cell, or the dash that accountants put for nothing, as zero.
-func parseMoney(text string, currency store.Currency) (store.Cents, error) {
-	if text == shifted {
-		return 0, errShifted
-	}
+var (
+	manyDecimals = regexp.MustCompile(`^\d{1,11}\.\d{3,}$`)
+	// floatNoise is what a program makes of 19.99: 19.990000000000002 or 19.989999999999998.
+	floatNoise = regexp.MustCompile(`^\d{1,11}\.\d{0,4}(0{7}|9{7})\d*$`)
+)
+
+// parseMoney reads an empty cell, or the dash that accountants put for nothing, as zero. If unrounded, it rounds what has
+// too many decimal places.
+func parseMoney(text string, currency store.Currency, unrounded bool) (store.Cents, error) {
 	bare, negative := signless(text)
-	if strings.HasSuffix(string(currency), "D") { // every dollar's sign is $ at home
+	if unrounded && currency.Whole().Decimals() > 0 && manyDecimals.MatchString(bare) || len(bare) > 9 && floatNoise.MatchString(bare) {
+		number, _ := strconv.ParseFloat(bare, 64)
+		bare = strconv.FormatFloat(number, 'f', currency.Decimals(), 64)
+	}
+	if strings.HasSuffix(currency.Code(), "D") { // every dollar's sign is $ at home
 		bare = strings.TrimSpace(strings.Trim(bare, "$"))
 	}
-	if bare == "" {
+	if bare == "" || bare == "-" {
 		return 0, nil
 	}
 	amount, err := currency.Parse(bare)
