@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,7 @@ func (c *console) auditCmd() *cobra.Command {
 	cmd := family("audit", "Verify, read and export the signed trail", c.verifyCmd(),
 		&cobra.Command{Use: "checkpoint", Short: "Print the trail's signed head, to keep elsewhere", Args: takes(0), RunE: c.audited(c.checkpoint)},
 		&cobra.Command{Use: "export", Short: "Print the trail as JSON Lines", Args: takes(0), RunE: c.audited(c.export)},
-		&cobra.Command{Use: "log [ID]", Short: "List the trail in words, or one action's story", Args: cobra.MaximumNArgs(1), RunE: c.audited(c.log)},
+		c.logCmd(),
 		&cobra.Command{
 			Use: "key", Short: "Print the public key", Args: takes(0),
 			RunE: c.audited(func(_ context.Context, gate *guard.Gate, _ []string) error {
@@ -75,13 +76,34 @@ func (c *console) export(_ context.Context, gate *guard.Gate, _ []string) error 
 	return cmp.Or(gate.Export(out), out.Flush())
 }
 
-func (c *console) log(_ context.Context, gate *guard.Gate, args []string) error {
-	entries := gate.Trail(0)
-	if len(args) == 1 {
-		entries = gate.Story(store.ActionID(args[0]))
-	}
+func (c *console) logCmd() *cobra.Command {
+	var customer store.CustomerID
+	var order string
+	cmd := &cobra.Command{Use: "log [ID]", Short: "List the trail in words, or one action's story", Args: cobra.MaximumNArgs(1)}
+	stringFlag(cmd, &customer, "customer", "only the records about the customer with this `id`")
+	stringFlag(cmd, &order, "order", "only the records about the order with this `number`")
+	cmd.RunE = c.audited(func(ctx context.Context, gate *guard.Gate, args []string) error {
+		const none = "No record is about that: `console find` looks up customers and orders."
+		switch {
+		case customer != "" && order != "", len(args) == 1 && (customer != "" || order != ""):
+			return usagef("give one of an action's id, --customer and --order")
+		case len(args) == 1:
+			return c.log(gate.Story(store.ActionID(args[0])), "There is no such action: `console holds --all` lists them.")
+		case customer != "":
+			c.awaitIndex(ctx, gate)
+			return c.log(gate.About([]guard.Match{{Type: guard.MatchCustomer, Customer: customer.Stored()}}, 0), none)
+		case order != "":
+			c.awaitIndex(ctx, gate)
+			return c.log(gate.About([]guard.Match{{Type: guard.MatchInvoice, ID: strings.TrimSpace(order)}}, 0), none)
+		}
+		return c.log(gate.Trail(0), "The trail is empty: run `console audit verify`.")
+	})
+	return cmd
+}
+
+func (c *console) log(entries iter.Seq2[guard.Entry, error], empty string) error {
 	return listing[guard.Entry, store.Record]{
-		header: "N,WHEN,BY,WHAT,ABOUT", empty: "There is no such action: `console holds --all` lists them.",
+		header: "N,WHEN,BY,WHAT,ABOUT", empty: empty,
 		json: func(e guard.Entry) store.Record { return e.Record },
 		cells: func(e guard.Entry) []string {
 			event, _ := view.Event(e)

@@ -40,6 +40,79 @@ type trialSummary struct {
 	Changed  int       `json:"changed"`
 	Unasked  int       `json:"unasked"`
 	Changes  []*change `json:"changes"`
+	// Newly has the rules that would fire where they didn't, and Ceased those that wouldn't where they did.
+	Newly  ruleChanges `json:"newly_firing"`
+	Ceased ruleChanges `json:"no_longer_firing"`
+}
+
+// ruleChange sums the proposals on which one rule would start or stop firing, whether or not their verdicts would change.
+type ruleChange struct {
+	Rule  store.RuleID `json:"rule"`
+	Count int          `json:"count"`
+	Money store.Sums   `json:"money"`
+	// Examples are the first few.
+	Examples []store.ActionID `json:"examples"`
+}
+
+type ruleChanges []ruleChange
+
+func (r *ruleChanges) add(rules []store.RuleID, a store.Action) {
+	const examples = 3
+	for _, rule := range rules {
+		i := slices.IndexFunc(*r, func(c ruleChange) bool { return c.Rule == rule })
+		if i < 0 {
+			i, *r = len(*r), append(*r, ruleChange{Rule: rule})
+		}
+		c := &(*r)[i]
+		c.Money.Add(a.Asked.Amount, a.Currency)
+		if c.Count++; c.Count <= examples {
+			c.Examples = append(c.Examples, a.ID)
+		}
+	}
+}
+
+func (r ruleChanges) sentences(would string) (lines []string) {
+	for _, c := range r {
+		examples := fmt.Sprint(c.Examples)
+		examples = strings.ReplaceAll(examples[1:len(examples)-1], " ", ", ")
+		if c.Count > len(c.Examples) {
+			examples += ", …"
+		}
+		lines = append(lines, fmt.Sprintf("The rule %s would %s on %s, for %s (%s).", c.Rule, would, view.Count(c.Count, "proposal"), c.Money, examples))
+	}
+	return lines
+}
+
+func (s *trialSummary) note(trial guard.Trial) {
+	s.Replayed++
+	s.Newly.add(trial.Newly, trial.Action)
+	s.Ceased.add(trial.Ceased, trial.Action)
+	if trial.Was != trial.Would {
+		s.add(trial)
+	}
+}
+
+func (s *trialSummary) String() string {
+	lines := []string{fmt.Sprintf("Replayed %s: %d would change. Nothing was written.", view.Count(s.Replayed, "proposal"), s.Changed)}
+	for _, group := range s.Changes {
+		lines = append(lines, group.String())
+	}
+	if s.Unasked > 0 {
+		lines = append(lines, fmt.Sprintf("%d of them met a question that no model was asked at the time, which counts as unanswered.", s.Unasked))
+	}
+	return strings.Join(slices.Concat(lines, s.Newly.sentences("newly fire"), s.Ceased.sentences("no longer fire")), "\n")
+}
+
+// useCodes readies its sums for JSON.
+func (s *trialSummary) useCodes() {
+	for _, c := range s.Changes {
+		c.Money, c.Refused = byCode(c.Money), byCode(c.Refused)
+	}
+	for _, rules := range []ruleChanges{s.Newly, s.Ceased} {
+		for i := range rules {
+			rules[i].Money = byCode(rules[i].Money)
+		}
+	}
 }
 
 // decisionOn is what people really did with an action.
@@ -65,7 +138,9 @@ func (s *trialSummary) add(trial guard.Trial) {
 		i, s.Changes = len(s.Changes), append(s.Changes, &change{Was: trial.Was, Would: trial.Would, Decisions: map[string]int{}})
 	}
 	a, group := trial.Action, s.Changes[i]
-	s.Changed++
+	if s.Changed++; trial.Unasked {
+		s.Unasked++
+	}
 	group.Count++
 	group.Money.Add(a.Asked.Amount, a.Currency)
 	group.Decisions[decisionOn(a)]++
@@ -99,7 +174,7 @@ func (c *change) String() string {
 
 func trialOf(t guard.Trial) trialJSON {
 	a := t.Action
-	out := trialJSON{a.ID, a.Kind, a.Customer, a.Asked.Money(), t.Was, t.Would, []store.RuleID{}, decisionOn(a)}
+	out := trialJSON{a.ID, a.Kind, a.Customer, byCode(store.Sums{a.Asked.Money()})[0], t.Was, t.Would, []store.RuleID{}, decisionOn(a)}
 	for _, f := range t.Findings {
 		out.Rules = append(out.Rules, f.Rule)
 	}
@@ -120,15 +195,10 @@ func (c *console) tryPolicy(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	summary := trialSummary{Changes: []*change{}}
+	summary := trialSummary{Changes: []*change{}, Newly: ruleChanges{}, Ceased: ruleChanges{}}
 	changed := func(yield func(guard.Trial, error) bool) {
 		for trial, err := range trials {
-			if summary.Replayed++; trial.Unasked && trial.Was != trial.Would {
-				summary.Unasked++
-			}
-			if trial.Was != trial.Would {
-				summary.add(trial)
-			}
+			summary.note(trial)
 			if (err != nil || trial.Was != trial.Would) && !yield(trial, err) {
 				return
 			}
@@ -146,13 +216,8 @@ func (c *console) tryPolicy(_ *cobra.Command, args []string) error {
 	if err := list.print(&c.printer, changed); err != nil {
 		return err
 	}
-	lines := []string{fmt.Sprintf("Replayed %s: %d would change. Nothing was written.", view.Count(summary.Replayed, "proposal"), summary.Changed)}
-	for _, group := range summary.Changes {
-		lines = append(lines, group.String())
-	}
-	if summary.Unasked > 0 {
-		lines = append(lines, fmt.Sprintf("%d of them met a question that no model was asked at the time, which counts as unanswered.", summary.Unasked))
-	}
-	c.result(map[string]trialSummary{"summary": summary}, "%s", strings.Join(lines, "\n"))
+	text = summary.String()
+	summary.useCodes()
+	c.result(map[string]trialSummary{"summary": summary}, "%s", text)
 	return nil
 }

@@ -29,7 +29,7 @@ type Screen struct {
 // New makes the screen.
 func New(env *screen.Env) *Screen {
 	s := &Screen{env: env, search: &search{want: screen.PageSize}}
-	s.filter = widget.NewFilter("words, or customer:NAME  reviewer:NAME  outcome:rejected  from:RECORD", s.restart)
+	s.filter = widget.NewFilter("words, or customer:NAME order:N reviewer:NAME outcome:held from:RECORD", s.restart)
 	s.list = widget.List[guard.Entry]{
 		Columns: columns(), Row: s.row, Key: func(e guard.Entry) string { return strconv.FormatInt(e.N, 10) },
 		Moved: func() tea.Cmd {

@@ -11,52 +11,58 @@ import (
 	"countersign/ui/internal/view"
 )
 
-// query is a filter's text, read: words to find anywhere, and terms such as customer:maren that name one field.
+// query is a filter's text, read: words to find, and terms such as customer:maren that name one field.
 type query struct {
-	words                       string
-	customer, reviewer, outcome string
+	// words may name a customer, an order or an action. If they don't, they are looked for anywhere, as text always is.
+	words, text             string
+	customer, order, action string
+	reviewer, outcome       string
 	// from is the newest record to list, or 0 for the end of the trail.
 	from int64
 }
 
 func parseQuery(text string) (q query) {
-	for word := range strings.FieldsSeq(widget.Fold(text)) {
-		switch field, value, named := strings.Cut(word, ":"); {
-		case named && field == "customer":
-			q.customer = value
-		case named && field == "reviewer":
-			q.reviewer = value
-		case named && field == "outcome":
-			q.outcome = value
-		case named && field == "from":
-			q.from, _ = strconv.ParseInt(value, 10, 64) // one that is half typed narrows nothing
-		default:
-			q.words += word + " "
+	var from string
+	fields := map[string]*string{
+		"customer": &q.customer, "order": &q.order, "invoice": &q.order, "action": &q.action, "reviewer": &q.reviewer,
+		"outcome": &q.outcome, "text": &q.text, "from": &from,
+	}
+	for word := range strings.FieldsSeq(text) {
+		field, value, named := strings.Cut(word, ":")
+		if into := fields[strings.ToLower(field)]; named && into != nil {
+			*into = value
+		} else {
+			q.words = strings.TrimSpace(q.words + " " + word)
 		}
 	}
+	q.from, _ = strconv.ParseInt(from, 10, 64) // one that is half typed narrows nothing
 	return q
 }
 
-// term writes a value so that it is one word of a query.
-func term(value string) string { return strings.ReplaceAll(widget.Fold(view.Line(value)), " ", "_") }
+// oneWord writes a value so that it is one word of a query.
+func oneWord(value string) string { return strings.ReplaceAll(view.Line(value), " ", "_") }
 
+// term is a value as a query compares it.
+func term(value string) string { return oneWord(widget.Fold(value)) }
+
+// matches tests all but the order and the action, which choose the source.
 func (q query) matches(e guard.Entry) bool {
 	outcome, _ := view.Event(e)
 	// An edit is an approval too.
 	outcomes := term(outcome) + " " + string(e.Type)
 	switch {
-	case q.customer != "" && term(string(e.Customer)) != q.customer && !strings.Contains(term(e.Name), q.customer),
-		!strings.HasPrefix(term(string(e.Actor)), q.reviewer),
-		!strings.Contains(" "+outcomes, " "+q.outcome):
+	case q.customer != "" && term(string(e.Customer)) != term(q.customer) && !strings.Contains(term(e.Name), term(q.customer)),
+		!strings.HasPrefix(term(string(e.Actor)), term(q.reviewer)),
+		!strings.Contains(" "+outcomes, " "+term(q.outcome)):
 		return false
-	case q.words == "":
+	case q.words+q.text == "":
 		return true
 	}
 	var text strings.Builder
 	for _, row := range view.Record(e) {
 		fmt.Fprintln(&text, row.Text)
 	}
-	return widget.Matches(text.String(), q.words)
+	return widget.Matches(text.String(), widget.Fold(q.words+" "+q.text))
 }
 
 // outcomes are those that the picker offers.
@@ -77,5 +83,5 @@ func withTerm(text, field, value string) string {
 			words = append(words, word)
 		}
 	}
-	return strings.Join(append(words, field+":"+term(value)), " ")
+	return strings.Join(append(words, field+":"+oneWord(value)), " ")
 }

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
+	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/screen"
 )
 
@@ -22,22 +23,30 @@ type search struct {
 	want           int
 	// stale says that the trail may have grown.
 	stale, running, ended bool
+	indexed               bool
 }
 
 // step is what one step read.
 type step struct {
 	found          []guard.Entry
 	newest, oldest int64
-	ended          bool
+	read           int
+	ended, indexed bool
 }
 
 // walk reads back from the record before one, until it is told to stop.
-func walk(ctx context.Context, gate *guard.Gate, q query, before int64, stop func(s step, next int64) bool) (s step, err error) {
-	for e, err := range gate.Trail(before) {
+func walk(ctx context.Context, a *app.App, q query, before int64, stop func(s step, next int64) bool) (s step, err error) {
+	source, err := sourceOf(a, q)
+	if err != nil {
+		return s, err
+	}
+	s.indexed = source.indexed
+	for e, err := range source.entries(before) {
 		if err != nil || ctx.Err() != nil || stop(s, e.N) {
 			return s, err
 		}
-		if s.newest, s.oldest = max(s.newest, e.N), e.N; q.matches(e) {
+		s.newest, s.oldest, s.read = max(s.newest, e.N), e.N, s.read+1
+		if source.matches(e) {
 			s.found = append(s.found, e)
 		}
 	}
@@ -47,19 +56,19 @@ func walk(ctx context.Context, gate *guard.Gate, q query, before int64, stop fun
 
 // advance takes the search's next step, if it needs one and none is under way.
 func (s *Screen) advance() tea.Cmd {
-	at, gate := s.search, s.env.App.Gate
+	at, a := s.search, s.env.App
 	before, stop, merge := at.older()
 	switch {
 	case at.running:
 		return nil
-	case at.stale && at.newest > 0 && at.from == 0:
+	case at.stale && (at.newest > 0 || at.ended) && at.from == 0:
 		before, stop, merge = at.newer()
 	case at.ended || len(at.found) >= at.want:
 		return nil
 	}
 	at.stale, at.running = false, true
 	q := at.query
-	read := func(ctx context.Context) (step, error) { return walk(ctx, gate, q, before, stop) }
+	read := func(ctx context.Context) (step, error) { return walk(ctx, a, q, before, stop) }
 	return screen.Do(s.env, read, func(result step, err error) tea.Cmd {
 		if at.running = false; at != s.search {
 			return nil
@@ -69,6 +78,7 @@ func (s *Screen) advance() tea.Cmd {
 			return nil
 		}
 		merge(result)
+		at.indexed = result.indexed
 		s.list.Set(at.found)
 		s.list.More = !at.ended
 		return s.advance()
@@ -79,7 +89,7 @@ func (at *search) older() (before int64, stop func(step, int64) bool, merge func
 	if before = at.oldest; before == 0 && at.from > 0 {
 		before = at.from + 1
 	}
-	stop = func(s step, next int64) bool { return len(s.found) == screen.PageSize || s.newest-next >= stride }
+	stop = func(s step, _ int64) bool { return len(s.found) == screen.PageSize || s.read == stride }
 	return before, stop, func(s step) {
 		at.found, at.newest, at.oldest, at.ended = append(at.found, s.found...), max(at.newest, s.newest), s.oldest, s.ended
 	}

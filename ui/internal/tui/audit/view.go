@@ -44,7 +44,9 @@ func (s *Screen) View(size look.Size) look.Block {
 	pane := look.Pane{Title: styles.Strong.Render("Trail"), Aside: s.verdict(), Focused: true, Foot: styles.Faint.Render(s.list.Position())}
 	pane.Body = append(s.fault(room.Width), s.filter.View(styles, room.Width)...)
 	room.Height -= len(pane.Body)
-	if s.search.running && s.search.oldest > 0 {
+	if s.search.indexed && s.search.words != "" {
+		pane.Foot = styles.Faint.Render("text:WORD looks in every record · " + s.list.Position())
+	} else if s.search.running && s.search.oldest > 0 && !s.search.indexed {
 		pane.Foot = styles.Faint.Render(fmt.Sprintf("searching, %d records to go · %s", s.search.oldest-1, s.list.Position()))
 	}
 	if len(s.search.found) == 0 && s.search.ended {

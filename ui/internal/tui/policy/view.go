@@ -17,7 +17,7 @@ import (
 func columns() []widget.Column {
 	return []widget.Column{
 		{Title: "Rule", Width: 18}, {Title: "Then", Width: 5}, {Title: "Says"},
-		{Title: "Fired", Width: 5, Right: true}, {Title: "Overruled", Width: 9, Right: true},
+		{Title: "Fired", Width: 5, Right: true}, {Title: "Approved", Width: 8, Right: true},
 	}
 }
 
@@ -45,8 +45,8 @@ func row(rule guard.Rule) []widget.Cell {
 func ruleRows(rule guard.Rule) []view.Row {
 	rows := []view.Row{
 		{Label: "Says", Text: view.Line(rule.Says)}, {Label: "When", Text: view.Line(rule.When)}, {Label: "Asks", Text: view.Line(rule.Ask)},
-		{Label: "Then", Tone: view.StatusTone(rule.Then), Text: fmt.Sprintf("%s; fired %s, overruled by a person %s",
-			effect(rule), view.Count(rule.Fired, "time"), view.Count(rule.Overruled, "time"))},
+		{Label: "Then", Tone: view.StatusTone(rule.Then), Text: fmt.Sprintf("%s; it fired on %s, and people approved %d of them",
+			effect(rule), view.Count(rule.Fired, "action"), rule.Overruled)},
 	}
 	return slices.DeleteFunc(rows, func(row view.Row) bool { return row.Text == "" })
 }

@@ -4,16 +4,19 @@ package reports
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
+	"countersign/store"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/tui/widget"
+	"countersign/ui/internal/view"
 )
 
 const day = 24 * time.Hour
@@ -30,6 +33,7 @@ var periods = []period{{"7 days", 7}, {"30 days", 30}, {"All time", 0}, {"Today"
 type figures struct {
 	guard.Report
 	first, today time.Time
+	currencies   []store.Currency
 }
 
 // Screen is a page of figures that scrolls.
@@ -38,9 +42,9 @@ type Screen struct {
 	period int
 	// figures is nil until the period's have been read.
 	figures *figures
-	// cancel is set while a report is being read. A report reads every action, so changes meanwhile only set stale.
-	cancel context.CancelFunc
-	stale  bool
+	// chosen is the currency that was last picked.
+	chosen store.Currency
+	loads  screen.Latest
 
 	lines look.Block
 	room  look.Size
@@ -52,40 +56,40 @@ func New(env *screen.Env) *Screen { return &Screen{env: env} }
 
 // Refresh implements screen.Screen.
 func (s *Screen) Refresh() tea.Cmd {
-	if s.stale = s.cancel != nil; s.stale {
-		return nil
-	}
-	ctx, cancel := context.WithCancel(s.env.Context)
-	s.cancel = cancel
 	gate, days := s.env.App.Gate, periods[s.period].days
-	return screen.Do(s.env, func(context.Context) (f figures, err error) {
+	return screen.Load(s.env, &s.loads, func(ctx context.Context) (f figures, err error) {
 		if f.today = gate.Now().UTC().Truncate(day); days > 0 {
 			f.first = f.today.AddDate(0, 0, 1-days)
 		}
 		f.Report, err = gate.Report(ctx, f.first)
+		f.currencies = view.Currencies(f.Report)
 		return f, err
-	}, func(f figures, err error) tea.Cmd {
-		switch {
-		case ctx.Err() != nil: // it was for another period
-		case err != nil:
-			s.env.Fail(err)
-		default:
-			s.figures, s.lines = &f, nil
-		}
-		cancel()
-		if s.cancel = nil; s.stale {
-			return s.Refresh()
-		}
+	}, func(f figures) tea.Cmd {
+		s.figures, s.lines = &f, nil
 		return nil
 	})
 }
 
 func (s *Screen) nextPeriod() tea.Cmd {
-	if s.cancel != nil {
-		s.cancel()
-	}
+	s.loads.Drop()
 	s.period, s.figures, s.lines, s.top = (s.period+1)%len(periods), nil, nil, 0
 	return s.Refresh()
+}
+
+func (s *Screen) currencies() []store.Currency {
+	if s.figures == nil {
+		return nil
+	}
+	return s.figures.currencies
+}
+
+// currency is the one in view, or with ahead 1 the next.
+func (s *Screen) currency(ahead int) store.Currency {
+	all := s.currencies()
+	if len(all) == 0 {
+		return ""
+	}
+	return all[(max(slices.Index(all, s.chosen), 0)+ahead)%len(all)]
 }
 
 // Keys implements screen.Screen.
@@ -94,8 +98,15 @@ func (s *Screen) Keys() []bind.Map {
 	if len(s.lines) > s.room.Height {
 		movement.Bindings[0].Hint, movement.Bindings[1].Hint = "down", "up"
 	}
+	currency := bind.Binding{
+		Keys: bind.Keys("c"), Hint: "currency", Help: "Show the next currency", Do: bind.Run(func() { s.chosen, s.lines = s.currency(1), nil }),
+	}
+	if len(s.currencies()) < 2 {
+		currency.Hint, currency.Disabled = "", "This period has no other currency."
+	}
 	return []bind.Map{{Title: "Reports", Bindings: []bind.Binding{
 		{Keys: bind.Keys("p"), Hint: "period", Help: "Show the next period: 7 days, 30 days, all time, today", Do: s.nextPeriod},
+		currency,
 	}}, movement}
 }
 
@@ -113,12 +124,16 @@ func (s *Screen) View(size look.Size) look.Block {
 		}
 	}
 	pane := look.Pane{Title: strings.Join(names, styles.Faint.Render(" · ")), Aside: styles.Faint.Render("days in UTC"), Focused: true}
+	if all := s.currencies(); len(all) > 1 {
+		place := fmt.Sprintf(" (%d of %d) · ", slices.Index(all, s.currency(0))+1, len(all))
+		pane.Aside = styles.Accent.Render(view.Line(s.currency(0).Code())) + styles.Faint.Render(place) + pane.Aside
+	}
 	if s.figures == nil {
-		pane.Body = styles.Empty("Adding it up…", "A report reads every action. You can work in another screen meanwhile.", size.Inner())
+		pane.Body = styles.Empty("Adding it up…", "A large store takes a while, the first time. You can work in another screen meanwhile.", size.Inner())
 		return styles.Pane(pane, size)
 	}
 	if s.lines == nil || size.Inner().Width != s.room.Width {
-		s.lines = page{styles, *s.figures}.lines(size.Inner().Width)
+		s.lines = newPage(styles, *s.figures, s.currency(0)).lines(size.Inner().Width)
 	}
 	s.room = size.Inner()
 	s.clamp()
