@@ -20,7 +20,7 @@ import (
 type Client struct {
 	config   connect.Config
 	key, url string
-	// stripe-go's own Client would link every one of Stripe's services into the binary, and its backend doesn't.
+	// The backend links less than stripe-go's Client does, and sends the very body that a dry run shows.
 	backend api.Backend
 }
 
