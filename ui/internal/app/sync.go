@@ -7,11 +7,9 @@ import (
 
 // OpenOwn opens the store that an import would go into, and says where that is. The gate is nil if there is none yet.
 func OpenOwn(o Options) (gate *guard.Gate, place string, err error) {
-	if o.Data, err = target(o, false); err != nil {
+	a, err := destination(o)
+	if err != nil {
 		return nil, "", err
 	}
-	if store.Exists(o.Data) {
-		gate, err = guard.Open((&App{Options: o}).config())
-	}
-	return gate, store.Where(o.Data), err
+	return a.Gate, store.Where(a.Data), nil
 }
