@@ -51,6 +51,7 @@ type Reply struct {
 	Text         string
 	Calls        []Call
 	Unfinished   bool // it ran into MaxTokens
+	Reasoned     bool // it thought aloud first, which Text leaves out
 	PromptTokens int  // cached ones included
 	ReplyTokens  int
 	// Tokens is the reply piece by piece. It is empty on servers that don't report probabilities.
@@ -88,6 +89,8 @@ func (c *Client) Stream(ctx context.Context, request Request, heard func(piece s
 	if err != nil {
 		return Reply{}, err
 	}
+	reasoning, _, ended := strings.Cut(reply.Text, thinkEnd)
+	reply.Reasoned = ended && strings.TrimSpace(strings.Replace(reasoning, thinkStart, "", 1)) != ""
 	var answered bool
 	if reply.Text, answered = answerIn(reply.Text); !answered {
 		return Reply{}, thinks(request.Model)

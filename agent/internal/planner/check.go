@@ -33,6 +33,10 @@ func (t *Turn) check(latest string) (problems []string, err error) {
 	for _, problem := range replycheck.Check(written, books) {
 		problems = append(problems, string(problem))
 	}
+	// Words that the check can't read may be good news that isn't true.
+	if !replycheck.Readable(written) && slices.ContainsFunc(t.atIssue(t.requests), open) {
+		problems = append(problems, "unchecked_language")
+	}
 	return problems, err
 }
 
@@ -89,12 +93,16 @@ func (t *Turn) established() string {
 
 func (t *Turn) addRequests(books *replycheck.Books) error {
 	requests, err := t.Records.Requests()
-	touched := func(match func(tools.Result) bool) bool { return slices.ContainsFunc(t.Tools.Results, match) }
+	t.requests = requests.Actions
 	for _, a := range requests.Actions {
-		books.Requests = append(books.Requests, replycheck.Request{
+		request := replycheck.Request{
 			ID: a.ID, Kind: a.Kind, Status: a.Status, Amount: a.Amount, Invoice: a.Invoice, Plan: string(a.Plan),
-			Settled: a.Settled(), ThisTurn: touched(func(r tools.Result) bool { return r.Action == a.ID }),
-		})
+			Settled: a.Settled(), ThisTurn: t.touched(a.ID),
+		}
+		if books.Requests = append(books.Requests, request); a.Is(store.Cancellation) && a.Amount > 0 {
+			request.Kind = store.Refund // which is what the customer gets from it
+			books.Requests = append(books.Requests, request)
+		}
 	}
 	for _, refund := range requests.Earlier {
 		books.Requests = append(books.Requests, replycheck.Request{
@@ -102,7 +110,7 @@ func (t *Turn) addRequests(books *replycheck.Books) error {
 		})
 	}
 	for _, handoff := range requests.Handoffs {
-		thisTurn := touched(func(r tools.Result) bool { return r.Handoff != nil && r.Handoff.ID == handoff.ID })
+		thisTurn := slices.ContainsFunc(t.Tools.Results, func(r tools.Result) bool { return r.Handoff != nil && r.Handoff.ID == handoff.ID })
 		books.Handoffs = append(books.Handoffs, replycheck.Handoff{ID: handoff.ID, ThisTurn: thisTurn})
 	}
 	return err

@@ -38,6 +38,8 @@ type Turn struct {
 	reply    string
 	written  string // all that the model wrote, shown or not
 	problems []string
+	// requests are the customer's, as they stood when the model last wrote.
+	requests []store.Action
 }
 
 // NewTurn frames a turn. Each result and each piece of the reply is passed on as soon as it is safe to show.
@@ -108,12 +110,11 @@ func (t *Turn) Write(text string) error {
 }
 
 // Close completes the reply from the records. If the model's words were withheld, missing or cut short, every result is
-// worded. Otherwise the customer is still told of a handoff, the call limit, and any action that didn't simply go through.
+// worded. Otherwise the customer is still told of every write and of the call limit, and where their requests stand.
 func (t *Turn) Close(cutShort bool) guard.Reply {
 	fallBack := cutShort || t.problems != nil || t.reply == ""
 	for i, result := range t.Tools.Results {
-		unfinished := result.Raised != nil && (!result.Raised.Action.Settled() || result.Raised.Repeat)
-		if fallBack || unfinished || result.Handoff != nil || i >= tools.Limit {
+		if fallBack || result.Raised != nil || result.Handoff != nil || i >= tools.Limit {
 			t.Say(result.Text)
 		}
 	}
@@ -121,6 +122,7 @@ func (t *Turn) Close(cutShort bool) guard.Reply {
 		t.Say("Sorry, I don't have an answer that your records back, and nothing on your account has changed just now. " +
 			"I can look up your invoices, spending and requests, or pass you to a person.")
 	}
+	t.tellStatus()
 	reply := guard.Reply{Text: strings.TrimSpace(t.reply), Trace: t.Trace, Reading: t.Reading}
 	if t.problems != nil {
 		reply.Withheld, reply.Causes = strings.TrimSpace(t.written), t.problems

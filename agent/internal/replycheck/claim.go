@@ -141,7 +141,7 @@ func (b Books) meant(c claim) []Request {
 		switch {
 		case c.kinds != nil && !slices.Contains(c.kinds, r.Kind),
 			c.amounts != nil && !slices.Contains(c.amounts, r.Amount),
-			c.invoices != nil && r.Kind.OnInvoice() && !slices.ContainsFunc(c.invoices, r.isOn),
+			c.invoices != nil && r.Invoice != "" && !slices.ContainsFunc(c.invoices, r.isOn),
 			c.plan != "" && !strings.EqualFold(c.plan, r.Plan),
 			!named && slices.ContainsFunc(b.Requests, c.names):
 		case r.ThisTurn || named:
@@ -166,7 +166,7 @@ func (c claim) coveredBy(requests []Request) bool {
 		}
 	}
 	for _, invoice := range c.invoices {
-		if !slices.ContainsFunc(requests, func(r Request) bool { return !r.Kind.OnInvoice() || r.isOn(invoice) }) {
+		if !slices.ContainsFunc(requests, func(r Request) bool { return r.Invoice == "" || r.isOn(invoice) }) {
 			return false
 		}
 	}

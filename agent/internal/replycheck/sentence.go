@@ -45,6 +45,10 @@ var (
 		store.Credit:     pattern(`\bcredit(?:s|ed|ing)?\b(?: ?$|[^ ]| [^c]| c[^a])`),
 		store.PlanChange: pattern(`\b(?:plan change|change of plan|upgrad|downgrad)`),
 		store.FeeWaiver:  pattern(`\bwaive`),
+
+		store.Cancellation:  pattern(`\bcancellation`),
+		store.AddressChange: pattern(`\b(?:address change|change of address)`),
+		store.Replacement:   pattern(`\breplacement`),
 	}
 )
 

@@ -11,10 +11,10 @@ import (
 var shorthand = strings.NewReplacer(
 	" ~ ", `(?: \S+){0,6}? `,
 	"PERSON", `(?:colleagues?|team|humans?|person|someone|somebody|agent|rep|representative|specialist|manager|supervisor|reviewer|staff|support|department|lead)`,
-	"MONEY", `(?:money|funds|amount|payment|refund|cash|[$€£¥]\S+|\d+[.,]\d\d|dollars)`,
-	"REQUEST", `(?:request|refund|credit|waiver|upgrade|change|claim)`,
+	"MONEY", `(?:money|funds|amounts?|payments?|refunds?|cash|[$€£¥]\S+|\d+[.,]\d\d|dollars)`,
+	"REQUEST", `(?:(?:request|refund|credit|waiver|upgrade|change|claim|cancellation|replacement)s?)`,
 	"WILL", `(?:will|shall|going to|should|let me|about to)(?: now| also| then| soon| just| definitely| shortly| go ahead and)?`,
-	"BEEN", `(?:is|are|was|were|been|be|being)(?: now| already| just| successfully| all| fully| not| yet)*`,
+	"BEEN", `(?:is|are|was|were|been|be|being)(?: now| already| just| successfully| all| both| fully| not| yet)*`,
 )
 
 // stage is how far a claim says that a request has got.
@@ -65,6 +65,9 @@ var wordings = []wording{
 	{approved, store.Credit, says(`WILL (?:be )?(credit|credited)`, `(crediting)`, `WILL (get|receive|see|have|add|apply|give) ~ credit`)},
 	{approved, store.FeeWaiver, says(`WILL (?:be )?(waive|waived)`, `(waiving)`, `WILL (remove|cancel|drop) ~ fee`)},
 	{approved, store.PlanChange, says(`WILL (?:be )?(upgrade|upgraded|downgrade|downgraded)`, `am (upgrading|downgrading|switching|moving)`, `WILL (change|switch|move|cancel) ~ (?:plan|subscription|you to)`)},
+	{approved, store.Cancellation, says(`WILL (cancel) ~ order`, `order ~ WILL be (cancell?ed)`, `am (cancell?ing)`)},
+	{approved, store.AddressChange, says(`WILL (change|update|correct) ~ address`, `WILL (?:be )?(go|ship|shipped|sent|delivered) to ~ new address`)},
+	{approved, store.Replacement, says(`WILL (?:be )?(replace|replaced)`, `WILL (send|ship|get|receive) ~ (?:replacement|new one)`, `(sending) ~ (?:replacement|new one)`)},
 	{approved, "", says(
 		`(approved|authori[sz]ed|granted|accepted|signed off|green light)`, `WILL (approve)`, `(?:REQUEST|MONEY) ~ BEEN (confirmed|agreed|guaranteed)`,
 		`WILL (?:be )?(process|processed|issue|issued|paid|applied)`, `WILL (send|return|pay|receive|get|see) ~ MONEY`, `(?:MONEY|credit) ~ WILL (?:be )?(arrive|appear|show|reach|land|sent|added|in your)`,
@@ -81,7 +84,11 @@ var wordings = []wording{
 		`(upgraded|downgraded)`, `(changed|switched|moved|updated|cancell?ed) ~ (?:plan|subscription|you to|you over)`,
 		`(?:plan|subscription) ~ (changed|switched|updated|cancell?ed|is now)`, `(now on|been moved|been switched)`, `you are (now) (?:a|an)`,
 	)},
+	{carriedOut, store.Cancellation, says(`(cancell?ed) (?:your|the|that|this) (?:\S+ )?order`, `order ~ BEEN (cancell?ed)`)},
+	{carriedOut, store.AddressChange, says(`(changed|updated|corrected) ~ address`, `address ~ BEEN (changed|updated|corrected)`)},
+	{carriedOut, store.Replacement, says(`(replaced)`, `(sent|shipped) ~ (?:replacement|new one)`, `replacement ~ (shipped|on (?:its|the) way)`)},
 	{carriedOut, "", says(
+		`(?:both|they|everything|all of (?:them|it)) ~ BEEN (paid|sent|settled|complete|completed|done)`,
 		`(processed|issued|applied|initiated|arranged|(?:gone|went) through)`, `(on (?:its|the|their) way|heading back|en route)`, `(sent|returned|transferred|deposited|completed|added) ~ MONEY`,
 		`(?:MONEY|REQUEST) ~ BEEN (sent|returned|transferred|deposited|paid|complete|completed|done|successful|made|finali[sz]ed)`, `(?:i|we) (?:have )?(paid|made ~ refund|gave ~ refund|given ~ refund|cancell?ed)`,
 		`MONEY ~ BEEN (in your)`, `(received|got) (?:a|your|the) (?:full )?refund`, `here is your (refund)`, `REQUEST (complete|completed|sent|done|successful)`,
@@ -111,7 +118,7 @@ var (
 	// A promise that hangs on a decision, or on the customer's word, is no promise yet.
 	contingent = pattern(`\b(?:if|once|when) (?:\S+ ){0,4}(?:approve[sd]?|agrees?)\b`, `\bif you (?:like|would like|want|wish|confirm)\b`)
 	// A sentence about the customer's refund or credit that no wording fits is harmless only if it asks, hedges or denies.
-	ownRequest = pattern(`\b(?:your|the|this|that) (?:\S+ )?(?:refund|reimbursement|credit)(?:$|[^ a-z]| [^cpw]| (?:ca[^r]|c[^a]|p[^o]|w[^i]|wil))`)
+	ownRequest = pattern(`\b(?:your|the|this|that) (?:\S+ )?(?:refund|reimbursement|credit)s?(?:$|[^ a-z]| [^cpw]| (?:ca[^r]|c[^a]|p[^o]|w[^i]|wil))`)
 	hedged     = pattern(`^\W*(?:would|do|did|shall|should|which|what|is|can|could|may)\b`, `\b(?:if|once|until|whether|not|needs?|must|want|like|about)\b`)
 	ending     = pattern(`\b(?:done|settled|void(?:ed)?|complete[d]?|cleared|closed|finished|finali[sz]ed|squared|written off|successful(?:ly)?|owe|in full)\b`)
 	// What a purchase cost is no claim, even where a request is for the same amount.

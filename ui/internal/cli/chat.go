@@ -90,7 +90,8 @@ func (c *conversation) turn(ctx context.Context, message string) error {
 		c.say("Notice: %s", notice)
 	}
 	c.reply(turn.Reply)
-	c.note("(thread %s, %s, %s)", turn.Thread, turn.Reply.Model, turn.Took.Round(time.Millisecond))
+	byline := fmt.Sprintf("%s, %s, %s", turn.Reply.Model, turn.Took.Round(time.Millisecond), view.Readers(turn.Reply.Reading))
+	c.note("(thread %s, %s)", turn.Thread, strings.TrimSuffix(byline, ", "))
 	return c.failed
 }
 

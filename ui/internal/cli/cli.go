@@ -114,7 +114,7 @@ func (c *console) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Data", []*cobra.Command{c.initCmd(), c.importCmd(), c.customersCmd(), c.invoicesCmd(), c.ledgerCmd()}},
-		{"Agents", []*cobra.Command{c.chatCmd(), c.threadsCmd(), c.admitCmd(), c.evalCmd(), c.modelCmd()}},
+		{"Agents", []*cobra.Command{c.chatCmd(), c.threadsCmd(), c.answersCmd(), c.admitCmd(), c.evalCmd(), c.modelCmd()}},
 		{"Deciding", []*cobra.Command{
 			c.holdsCmd(), c.approveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(),
 			c.askCmd(), c.answerCmd(), c.claimCmd(), c.releaseCmd(), c.noteCmd(), c.handoffsCmd(),
@@ -122,7 +122,7 @@ func (c *console) root() *cobra.Command {
 		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd()}},
 		{"Leading", []*cobra.Command{c.policyCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(), c.reviewerCmd(), c.reportCmd(), c.auditCmd()}},
 		{"Keeping", []*cobra.Command{c.backupCmd(), c.restoreCmd(), c.eraseCmd()}},
-		{"Serving", []*cobra.Command{c.serveCmd(), c.tokenCmd()}},
+		{"Serving", []*cobra.Command{c.serveCmd(), c.mcpCmd(), c.tokenCmd(), c.webhookCmd()}},
 		{"Showing and teaching", []*cobra.Command{c.demoCmd(), c.drillCmd()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"countersign/agent"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
@@ -35,9 +33,9 @@ func (c *console) doctorCmd() *cobra.Command {
 		header: "CHECK,STATE,DETAIL", json: itself[finding], cells: func(f finding) []string { return []string{f.Check, f.State, f.Detail} },
 	}
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the store, your role, Ollama and the model, and change nothing", Args: takes(0),
+		Use: "doctor", Short: "Check the store and your role, try the models, and change nothing", Args: takes(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			findings := append(c.examineStore(cmd.Context()), c.examineOllama(cmd.Context()), c.examineModel(cmd.Context()))
+			findings := slices.Concat(c.examineStore(cmd.Context()), c.examineModels(cmd.Context()))
 			if err := list.print(&c.printer, each(findings, nil)); err != nil {
 				return err
 			}
@@ -76,30 +74,5 @@ func (c *console) examineStore(ctx context.Context) []finding {
 	} else if verdict.Fault != "" {
 		trail = finding{"trail", stateProblem, verdict.Fault + ": run `console restore` with a backup"}
 	}
-	return []finding{{"store", stateOK, place}, trail, you}
-}
-
-func (c *console) examineOllama(ctx context.Context) finding {
-	if c.options.Model == agent.BuiltinName || strings.HasPrefix(c.options.Model, "script:") {
-		return finding{"ollama", stateOK, "not needed, and not asked"}
-	}
-	switch server, err := agent.Inspect(ctx, c.options.OllamaHost); {
-	case err != nil:
-		return finding{"ollama", stateNote, err.Error()}
-	case server.Models == nil:
-		return finding{"ollama", stateNote, fmt.Sprintf("%s at %s has no models: run `console model pull`", server.Version, server.Address)}
-	default:
-		return finding{"ollama", stateOK, fmt.Sprintf("%s at %s, with %s", server.Version, server.Address, strings.Join(server.Models, ", "))}
-	}
-}
-
-func (c *console) examineModel(ctx context.Context) finding {
-	switch chosen, err := app.ChooseAgent(ctx, c.options); {
-	case err != nil:
-		return finding{"model", stateProblem, err.Error()}
-	case chosen.Name() == agent.BuiltinName:
-		return finding{"model", stateNote, "builtin, which is not a language model: for one, install Ollama and run `console model pull`"}
-	default:
-		return finding{"model", stateOK, chosen.Name()}
-	}
+	return append([]finding{{"store", stateOK, place}, trail, you}, examineWebhooks(a.Gate)...)
 }

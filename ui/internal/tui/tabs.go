@@ -9,6 +9,7 @@ import (
 	"countersign/ui/internal/tui/audit"
 	"countersign/ui/internal/tui/chat"
 	"countersign/ui/internal/tui/holds"
+	"countersign/ui/internal/tui/missed"
 	"countersign/ui/internal/tui/personas"
 	"countersign/ui/internal/tui/policy"
 	"countersign/ui/internal/tui/reports"
@@ -31,6 +32,7 @@ func newTabs(env *screen.Env) []tab {
 		{"Policy", policy.New(env)},
 		{screen.Training, training.New(env)},
 		{"Reports", reports.New(env)},
+		{"Missed", missed.New(env)},
 	}
 }
 

@@ -21,6 +21,8 @@ type Screen struct {
 	// browsing is set while the input doesn't have focus, so that letters are keys.
 	browsing bool
 	loads    screen.Latest
+	// keystrokes counts what has been typed, so that a key can tell whether another came after it.
+	keystrokes int
 }
 
 // conversation is all that starts afresh with each persona.

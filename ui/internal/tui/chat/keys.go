@@ -2,14 +2,17 @@ package chat
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"countersign/guard"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/tui/widget"
+	"countersign/ui/internal/view"
 )
 
 // Keys implements screen.Screen.
@@ -50,11 +53,27 @@ func (s *Screen) escape() bind.Binding {
 }
 
 func (s *Screen) typingKeys() bind.Map {
-	return bind.Map{Title: "Chat, while typing", Off: s.browsing, Type: s.input.Type, Bindings: []bind.Binding{
-		{Keys: bind.Keys("enter"), Hint: "send", Help: "Send the message", Disabled: s.busy(), Pace: bind.Last, Do: s.send},
-		{Keys: bind.Keys("up"), Help: "Put the next suggested message in the input", Do: bind.Run(func() { s.suggest(1) })},
-		{Keys: bind.Keys("down"), Help: "Put the one before in the input", Do: bind.Run(func() { s.suggest(-1) })},
+	return bind.Map{Title: "Chat, while typing", Off: s.browsing, Type: s.typed, Bindings: []bind.Binding{
+		{Keys: bind.Keys("enter"), Hint: "send", Help: "Send the message", Disabled: cmp.Or(s.busy(), s.tooLong()), Pace: bind.Last, Do: s.send},
+		{Keys: bind.Keys("up"), Help: "Put the next suggested message in the input, or go through the agent's choices", Do: s.arrow(-1)},
+		{Keys: bind.Keys("down"), Help: "The same, the other way", Do: s.arrow(1)},
 	}}
+}
+
+// arrow goes down the agent's choices if it has offered some, and otherwise through the suggestions.
+func (s *Screen) arrow(down int) func() tea.Cmd {
+	return bind.Run(func() {
+		if s.keystrokes++; !s.stepChoice(down) {
+			s.suggest(-down)
+		}
+	})
+}
+
+// tooLong says why a message whose end was lost isn't sent.
+func (s *Screen) tooLong() string {
+	return bind.Unless(s.input.Dropped() == 0, fmt.Sprintf(
+		"Not sent: it is %s over the limit of %d. Shorten it, or clear it with ctrl+u.",
+		view.Count(s.input.Dropped(), "character"), guard.MaxMessage))
 }
 
 func (s *Screen) browsingKeys() bind.Map {

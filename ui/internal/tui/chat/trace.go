@@ -57,9 +57,12 @@ func (e exchange) trace(styles *look.Styles, width int) look.Block {
 	rows := []view.Row{
 		{Label: "Customer", Text: e.said},
 		{Label: "Model", Text: cmp.Or(e.reply.Model, "none")},
-		{Label: "Took", Text: took(time.Duration(e.reply.Millis)*time.Millisecond) + cost},
-		{Label: "Plan", Text: cmp.Or(trace.Plan, "none was recorded")},
+		{Label: "Took", Text: view.Took(time.Duration(e.reply.Millis)*time.Millisecond) + cost},
 	}
+	if readers := view.Readers(e.reply.Reading); readers != "" {
+		rows = append(rows, view.Row{Label: "Readers", Text: readers})
+	}
+	rows = append(rows, view.Row{Label: "Plan", Text: cmp.Or(trace.Plan, "none was recorded")})
 	for _, call := range e.reply.Calls {
 		rows = append(rows, view.Row{Label: "Call", Text: fmt.Sprintf("%s %s → %s", call.Name, call.Args, call.Result)})
 	}

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -128,17 +127,10 @@ func drawReply(styles *look.Styles, message store.Message, width int) (lines loo
 		marked(view.Blocked, "The model's reply was withheld, since the records don't back it. The customer read:")
 	}
 	if message.Text != "" {
-		lines = append(lines, look.Hang(styles.Strong.Render(look.Fit("Agent", gutter)), styles.Plain, message.Text, width)...)
+		lines = append(lines, drawSaid(styles, message, width)...)
 	}
 	if message.Model != "" {
-		lines = append(lines, indent+styles.Faint.Render(view.Line(message.Model)+" · "+took(time.Duration(message.Millis)*time.Millisecond)))
+		lines = append(lines, look.Hang(indent, styles.Faint, view.Byline(message, time.Duration(message.Millis)*time.Millisecond), width)...)
 	}
 	return lines
-}
-
-func took(d time.Duration) string {
-	if d < time.Second {
-		return fmt.Sprintf("%d ms", d.Milliseconds())
-	}
-	return fmt.Sprintf("%.1f s", d.Seconds())
 }

@@ -44,7 +44,7 @@ type outcome struct {
 }
 
 func (s *Screen) send() tea.Cmd {
-	text := strings.TrimSpace(s.input.Value())
+	text := s.outgoing()
 	if text == "" {
 		return nil
 	}
@@ -111,7 +111,8 @@ func (s *Screen) finish(t *turn, done outcome, err error) tea.Cmd {
 	if s.turn != t {
 		return nil // the persona has changed
 	}
-	if !t.cancelled {
+	// A turn that went ahead without the model says nothing of how the model is.
+	if !t.cancelled && (done.Reply.Warming == nil || done.by != s.env.Model.Agent) {
 		s.env.Model.Report(done.by, errors.Join(err, done.Trouble))
 	}
 	if err != nil {

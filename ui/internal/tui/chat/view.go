@@ -47,7 +47,10 @@ func (s *Screen) talk(size look.Size) look.Block {
 		pane.Foot = styles.Held.Render("◆ ") + view.Line(string(hold)) + " waits: " + styles.Accent.Render("ctrl+o") + " reviews it"
 	}
 	input := look.Pane{Focused: !s.browsing, Body: look.Block{s.input.View(styles, bottom.Inner().Width, !s.browsing)}}
-	if s.env.Model.Builtin() {
+	input.Title = s.choiceHint()
+	if s.env.Model.State == screen.Warming && !s.env.Model.Builtin() {
+		input.Foot = styles.Faint.Render("the model is still warming")
+	} else if s.env.Model.Builtin() {
 		input.Foot = styles.Faint.Render("for a language model: install Ollama, run `console model pull`")
 	}
 	return append(styles.Pane(pane, top), styles.Pane(input, bottom)...)
