@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"countersign/agent/ollamatest"
@@ -144,4 +145,16 @@ func TestAnyTurnsPromptCanBeRead(t *testing.T) {
 	u.sees("Turn 2 of 2", "1 model call", "The prompt, as it was sent")
 	u.presses("h")
 	u.sees("Turn 1 of 2", "Customer What was in my last order?")
+}
+
+func TestAMessageThatDidNotFitIsNotSent(t *testing.T) {
+	u := sit(t, demoShop(t))
+	u.plays("Maren")
+	u.pastes(strings.Repeat("a", guard.MaxMessage+25))
+	u.sees("too long: 25 characters left out")
+	u.presses("enter")
+	u.sees("Not sent", "new thread")
+	u.presses("ctrl+u")
+	u.says("hello")
+	u.sees("builtin ·")
 }
