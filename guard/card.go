@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"countersign/guard/internal/books"
 	"countersign/guard/internal/facts"
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -27,7 +28,18 @@ type Card struct {
 	NeedsSecond bool
 	// DataAsOf is when the latest imported file of orders was saved, or zero.
 	DataAsOf time.Time
+	// Signals are what the store knows that bears on a hold.
+	Signals []Signal
+	// Orders are the customer's, the newest first. Conversation is the end of the action's thread as it is now.
+	Orders       []Invoice
+	Conversation []store.Message
+	// Wording is the owner's, and External says that an approval would wait for the shop's billing system.
+	Wording  Wording
+	External bool
 }
+
+// Routine says whether the hold is [Routine] as it stands today, and no signal warns.
+func (c Card) Routine() bool { return Routine(c.Action) && Warnings(c.Signals) == nil }
 
 // Remark is a reviewer's private note, or a question to the customer or its answer.
 type Remark struct {
@@ -35,16 +47,32 @@ type Remark struct {
 	Event store.Event
 	By    store.Name
 	Text  string
+	// Action is what it is about, and At when it was written.
+	Action store.ActionID
+	At     time.Time
 }
 
 // Card returns an action's card, whatever its status, as the person asking would see it.
 func (g *Gate) Card(by store.Name, id store.ActionID) (card Card, err error) {
 	err = g.read(func(t *txn) error {
-		t.rehearse(3, func(t *txn) { _, _ = t.card(by, id) })
-		card, err = t.card(by, id)
+		t.rehearse(4, func(t *txn) { _, _ = t.fullCard(by, id) })
+		card, err = t.fullCard(by, id)
 		return err
 	})
 	return card, err
+}
+
+// fullCard adds what a person reads and a decision doesn't rest on.
+func (t *txn) fullCard(by store.Name, id store.ActionID) (Card, error) {
+	card, err := t.card(by, id)
+	if err != nil {
+		return card, err
+	}
+	card.Conversation = t.conversation(card.Customer, card.Thread, history)
+	if card.Status == store.Held {
+		card.Signals = t.signals(card.Action, card.Orders, t.latestDecided())
+	}
+	return card, nil
 }
 
 func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
@@ -54,6 +82,7 @@ func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
 	}
 	setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
 	card = Card{Listed: list(t.Tx, a), Notes: remarks(t.Tx, a), DataAsOf: setup.DataAsOf}
+	card.Wording, card.External = t.wording(), t.policy.External
 	card.Session, _ = trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
 	self := a.ID
 	if a.Status == store.Applied {
@@ -61,7 +90,8 @@ func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
 	}
 	c := facts.Read(t.Tx, a.Customer, a.Invoice, self)
 	if c.Known {
-		card.Account = new(t.account(c, t.invoices(a.Customer)))
+		card.Orders = t.invoices(a.Customer)
+		card.Account = new(t.account(c, card.Orders))
 		card.Account.Details.Name = card.Name
 	}
 	if c.InvoiceKnown() {
@@ -75,12 +105,13 @@ func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
 	return card, nil
 }
 
-// preview shows a held card's blocks as they are now, since a shift opens and closes while the card waits.
+// preview shows a held card's findings as they are now, since shifts, orders and the policy change while it waits.
 func (t *txn) preview(card *Card, c facts.Case) {
 	ruling, err := t.recheck(card.Action, c, card.Terms, false)
-	isBlock := func(f store.Finding) bool { return f.Effect == store.Blocked }
-	blocks := slices.DeleteFunc(ruling.Findings, func(f store.Finding) bool { return !isBlock(f) })
-	card.Findings = slices.Concat(blocks, slices.DeleteFunc(card.Findings, isBlock))
+	blocks := slices.DeleteFunc(slices.Clone(ruling.Findings), func(f store.Finding) bool { return f.Effect != store.Blocked })
+	if err == nil {
+		card.Findings = books.Merge(slices.DeleteFunc(card.Findings, lapses), ruling.Findings)
+	}
 	card.NeedsSecond = t.needsSecond(card.Action, card.Terms)
 	switch {
 	case card.Barred != nil:
@@ -93,16 +124,20 @@ func (t *txn) preview(card *Card, c facts.Case) {
 	}
 }
 
+// lapses says whether a finding was only about what the gate didn't know. Once that is known, today's ruling replaces it.
+func lapses(f store.Finding) bool { return f.Doubt != "" || f.Rule == "no_limits" }
+
 func remarks(tx *store.Tx, a store.Action) (remarks []Remark) {
 	notable := []store.Event{
 		store.EventApproved, store.EventVoted, store.EventRejected, store.EventEscalated, store.EventReopened,
 		store.EventVoided, store.EventNoted, store.EventRechecked, store.EventAsked, store.EventAnswered,
-		store.EventClaimed, store.EventReleased,
+		store.EventClaimed, store.EventReleased, store.EventAwaiting, store.EventPayoutRetried,
 	}
 	story := store.Stories.Of(a.ID).Backward().List(tx, pageSize)
 	for _, n := range slices.Backward(story) {
 		if record, _ := trail.Read(tx, n); record.Text != "" && slices.Contains(notable, record.Type) {
-			remarks = append(remarks, Remark{record.Type, record.Actor, trail.Note(tx, a.Customer, record.Text)})
+			text := trail.Note(tx, a.Customer, record.Text)
+			remarks = append(remarks, Remark{Event: record.Type, By: record.Actor, Text: text, Action: a.ID, At: record.At})
 		}
 	}
 	return remarks

@@ -19,10 +19,18 @@ type Overview struct {
 	Holds, Parked, Payouts, Handoffs int64
 	Held                             store.Sums
 	ShiftClosed                      bool
+	// External says that approvals wait for the shop's billing system.
+	External bool
+	// Overdue counts the holds that are late, as far as [MaxOverdue]. LatestOverdue is when the last of them fell due.
+	Overdue       int
+	LatestOverdue time.Time
 	// Records is the trail's length. Epoch changes when the store is rebuilt, or restored to an earlier state.
 	Records int64
 	Epoch   string
 }
+
+// MaxOverdue is where the count of overdue holds stops, so that an overview costs the same whatever the backlog.
+const MaxOverdue = 100
 
 // Overview returns the store's state at a glance.
 func (g *Gate) Overview(by store.Name) (o Overview, err error) {
@@ -34,6 +42,13 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 		o = Overview{
 			Demo: setup.Demo, Role: person.Role, ShiftClosed: shared["shift"] == "closed",
 			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
+		}
+		if t, err := g.begin(tx); err == nil { // a damaged policy is for verifying to report
+			o.External = t.policy.External
+		}
+		if late := store.Queue.Backward().After(books.QueueKey(g.Now(), store.Action{})).List(tx, MaxOverdue); late != nil {
+			latest, _ := store.Actions.Get(tx, late[0])
+			o.Overdue, o.LatestOverdue = len(late), latest.DueAt
 		}
 		for n := range store.Trail.Backward().All(tx) {
 			o.Records = n.Int()

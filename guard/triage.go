@@ -99,16 +99,26 @@ func (t *Turn) Answer() (answered []store.Action, err error) {
 	return answered, err
 }
 
-// Routine says whether a hold has no flag beyond its kind needing a person, which lets it be decided in a batch.
+// Routine says whether a hold has no flag beyond its kind needing a person, which lets it be decided in a batch. A new
+// address is never routine, since nothing but a person's reading of it can check it.
 func Routine(a store.Action) bool {
-	return a.Status == store.Held && a.EscalatedBy == nil && a.Votes == nil && a.PausedAt.IsZero() &&
-		!slices.ContainsFunc(a.Findings, func(f store.Finding) bool { return string(f.Rule) != string(a.Kind) })
+	untouched := a.EscalatedBy == nil && a.Votes == nil && a.PausedAt.IsZero() && !a.AwaitingReturn
+	return a.Status == store.Held && untouched && !a.Is(store.AddressChange) &&
+		!slices.ContainsFunc(a.Findings, func(f store.Finding) bool { return !Usual(a.Terms, f) })
+}
+
+// Usual says whether a finding is only that terms of this kind need a person, which is true of all such cards.
+func Usual(t store.Terms, f store.Finding) bool {
+	return f.Effect == store.Held && (string(f.Rule) == string(t.Kind) || string(f.Rule) == string(store.Refund) && t.Refunds())
 }
 
 // DecideAll approves or rejects routine holds together, with a trail record for each. If any one of them can't be
 // decided as it was shown, none is.
 func (g *Gate) DecideAll(by store.Name, decisions []Decision) (decided []store.Action, err error) {
 	err = g.writeAs(by, staff("decide them"), func(t *txn) error {
+		if err := t.checkSignals(decisions); err != nil {
+			return err
+		}
 		for _, d := range decisions {
 			a, err := t.decideRoutine(d)
 			if err != nil {
@@ -125,11 +135,28 @@ func (g *Gate) DecideAll(by store.Name, decisions []Decision) (decided []store.A
 	return decided, nil
 }
 
+// checkSignals comes before the first approval of a batch, which would be an earlier refund to the next.
+func (t *txn) checkSignals(decisions []Decision) error {
+	decided := t.latestDecided()
+	for _, d := range decisions {
+		a, err := t.action(d.Action)
+		if err != nil || d.Choice != Approve {
+			continue
+		}
+		for _, signal := range t.signals(a, t.invoices(a.Customer), decided) {
+			if signal.Warning != "" {
+				return fmt.Errorf("none was decided, because of one: %s is flagged (%s): decide it by itself", a.ID, signal.Text)
+			}
+		}
+	}
+	return nil
+}
+
 func (t *txn) decideRoutine(d Decision) (a store.Action, err error) {
 	if d, err = d.checked(); err != nil {
 		return a, err
 	}
-	if d.Choice != Approve && d.Choice != Reject || d.Amount != "" || d.Lines != nil {
+	if d.Choice != Approve && d.Choice != Reject || d.Amount != "" || d.Lines != nil || d.Units != nil {
 		return a, errors.New("holds are approved or rejected together only as they stand: edit one at a time")
 	}
 	if a, err = t.action(d.Action); err == nil && a.Status == store.Held && !Routine(a) {

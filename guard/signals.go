@@ -1,0 +1,244 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"countersign/store"
+)
+
+// Signal is a fact from the store that a careful reviewer would look up before deciding. It is no finding: it holds and
+// blocks nothing, and isn't on the trail.
+type Signal struct {
+	Topic Topic  `json:"topic"`
+	Text  string `json:"text"`
+	// Warning says in a word or two why it keeps the card from being routine, and is empty if it doesn't.
+	Warning string `json:"warning,omitempty"`
+}
+
+// Topic is what a signal is about.
+type Topic string
+
+// The topics.
+const (
+	TopicEarlier Topic = "earlier_refunds"
+	TopicOutside Topic = "outside_refund"
+	TopicProduct Topic = "product"
+	TopicSimilar Topic = "similar"
+)
+
+// When a signal warns. One earlier refund, or one return of a product, is ordinary in any shop.
+const (
+	earlierDays      = 90
+	manyEarlier      = 2
+	manyReturns      = 3
+	highReturnRate   = 0.15
+	enoughPrecedents = 3
+)
+
+// What is read for signals, so that their cost doesn't grow with the store.
+const (
+	requestsRead   = 50
+	itemsRead      = 20
+	precedentsRead = 100
+	precedentsKept = 10
+)
+
+// Warnings lists the signals that warn, each in a word or two.
+func Warnings(signals []Signal) (warnings []string) {
+	for _, signal := range signals {
+		if signal.Warning != "" && !slices.Contains(warnings, signal.Warning) {
+			warnings = append(warnings, signal.Warning)
+		}
+	}
+	return warnings
+}
+
+// Warnings returns the [Warnings] of each of these actions, which is quicker than reading their cards.
+func (g *Gate) Warnings(actions []store.Action) (warnings map[store.ActionID][]string, err error) {
+	err = g.read(func(t *txn) error {
+		read := func(t *txn) {
+			warnings = map[store.ActionID][]string{}
+			decided := t.latestDecided()
+			for _, a := range actions {
+				warnings[a.ID] = Warnings(t.signals(a, t.invoices(a.Customer), decided))
+			}
+		}
+		t.rehearse(3, read)
+		read(t)
+		return nil
+	})
+	return warnings, err
+}
+
+// signals looks into a hold, given its customer's orders and the team's latest decisions.
+func (t *txn) signals(a store.Action, orders []Invoice, decided []store.Action) []Signal {
+	if a.Status != store.Held {
+		return nil
+	}
+	signals := []Signal{t.earlierRefunds(a, orders), t.sameSizeOutside(a, orders)}
+	if i := slices.IndexFunc(orders, func(o Invoice) bool { return o.ID == a.Invoice }); i >= 0 {
+		signals = append(signals, t.returnRates(a, orders[i].Lines)...)
+	}
+	signals = append(signals, precedents(a, decided))
+	return slices.DeleteFunc(signals, func(s Signal) bool { return s.Text == "" })
+}
+
+func (t *txn) isRecent(at time.Time) bool { return t.now.Sub(at) <= earlierDays*24*time.Hour }
+
+func (t *txn) earlierRefunds(a store.Action, orders []Invoice) Signal {
+	var refunds, replacements int
+	var sums store.Sums
+	for _, id := range store.Requests.Of(a.Customer).Backward().List(t.Tx, requestsRead) {
+		switch earlier, _ := store.Actions.Get(t.Tx, id); {
+		case earlier.Status != store.Applied || !t.isRecent(earlier.DecidedAt):
+		case earlier.Is(store.Replacement):
+			replacements++
+		case earlier.Refunds() && earlier.Amount > 0:
+			refunds++
+			sums.Add(earlier.Amount, earlier.Currency)
+		}
+	}
+	for _, order := range orders {
+		for _, refund := range order.Outside {
+			if t.isRecent(refund.At) {
+				refunds++
+				sums.Add(refund.Amount, order.Currency)
+			}
+		}
+	}
+	var had []string
+	if refunds > 0 {
+		had = append(had, fmt.Sprintf("%s (%s)", counted(refunds, "earlier refund"), sums))
+	}
+	if replacements > 0 {
+		had = append(had, counted(replacements, "replacement"))
+	}
+	if had == nil {
+		return Signal{}
+	}
+	signal := Signal{Topic: TopicEarlier, Text: fmt.Sprintf("%s in the last %d days", listOf(had), earlierDays)}
+	if refunds+replacements >= manyEarlier {
+		signal.Warning = counted(refunds+replacements, "earlier claim")
+	}
+	return signal
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// sameSizeOutside finds a refund that someone may have made by hand for this very request.
+func (t *txn) sameSizeOutside(a store.Action, orders []Invoice) Signal {
+	for _, order := range orders {
+		for _, refund := range order.Outside {
+			sameSize := a.Amount > 0 && refund.Amount == a.Amount && order.Currency == a.Currency
+			if !sameSize || order.ID != a.Invoice && !t.isRecent(refund.At) {
+				continue
+			}
+			where := "this order"
+			if order.ID != a.Invoice {
+				where = "order " + string(order.Name())
+			}
+			text := fmt.Sprintf("the same amount, %s, was refunded outside the console on %s", a.Money(), where)
+			return Signal{Topic: TopicOutside, Text: text, Warning: "same amount outside"}
+		}
+	}
+	return Signal{}
+}
+
+func (t *txn) returnRates(a store.Action, lines []store.Line) (signals []Signal) {
+	if a.Kind != store.Refund && !a.Is(store.Replacement) {
+		return nil
+	}
+	asked := a.Lines[:min(len(a.Lines), itemsRead)]
+	for _, line := range lines {
+		if line.Kind != store.LineItem || !slices.Contains(asked, line.ID) {
+			continue
+		}
+		orders, returned := t.productReturns(line)
+		if returned == 0 {
+			continue
+		}
+		signal := Signal{Topic: TopicProduct, Text: fmt.Sprintf("%s came back in %d of %s", line.Title, returned, counted(orders, "order"))}
+		if returned >= manyReturns && float64(returned) >= highReturnRate*float64(orders) {
+			signal.Warning = "often comes back"
+		}
+		signals = append(signals, signal)
+	}
+	return signals
+}
+
+// latestDecided is people's decisions among the newest actions, the latest first. A backlog could hide them all, so it
+// also reads the actions from just before the oldest hold.
+func (t *txn) latestDecided() []store.Action {
+	actions := store.Actions.Backward().List(t.Tx, precedentsRead)
+	if oldest := store.Expiries.List(t.Tx, 1); oldest != nil && len(actions) == precedentsRead {
+		from := actions[len(actions)-1]
+		if hold, _ := store.Actions.Get(t.Tx, oldest[0]); hold.ID != "" && hold.ProposedIn < from.ProposedIn {
+			from = hold
+		}
+		actions = append(actions, store.Actions.Backward().After(from.ID).List(t.Tx, precedentsRead)...)
+	}
+	actions = slices.DeleteFunc(actions, func(a store.Action) bool {
+		return a.DecidedBy == "" || a.Status == store.Held || a.Payout.State == store.PayoutVoided
+	})
+	slices.SortStableFunc(actions, func(a, b store.Action) int { return b.DecidedAt.Compare(a.DecidedAt) })
+	return actions
+}
+
+// similar says whether two requests are of one kind, were held by the same rules, and are within double of each other.
+func similar(a, b store.Action) bool {
+	rules := func(of store.Action) (ids []store.RuleID) {
+		for _, f := range of.Findings {
+			ids = append(ids, f.Rule)
+		}
+		slices.Sort(ids)
+		return ids
+	}
+	near := a.Currency == b.Currency && a.Asked.Amount <= 2*b.Asked.Amount && b.Asked.Amount <= 2*a.Asked.Amount
+	return a.Kind == b.Kind && near && slices.Equal(rules(a), rules(b))
+}
+
+func precedents(a store.Action, decided []store.Action) Signal {
+	var whole, part, rejected int
+	var latestRefusal store.Reason
+	for _, other := range decided {
+		switch {
+		case whole+part+rejected == precedentsKept || !similar(a, other):
+		case other.Status == store.Rejected:
+			rejected++
+			latestRefusal = cmp.Or(latestRefusal, other.Reason)
+		case other.Edited():
+			part++
+		default:
+			whole++
+		}
+	}
+	total := whole + part + rejected
+	if total < 2 {
+		return Signal{}
+	}
+	var outcomes []string
+	if whole > 0 {
+		outcomes = append(outcomes, fmt.Sprint("approved ", whole))
+	}
+	if part > 0 {
+		outcomes = append(outcomes, fmt.Sprint("lowered ", part))
+	}
+	if rejected > 0 {
+		why := strings.ReplaceAll(string(latestRefusal), "_", " ")
+		outcomes = append(outcomes, fmt.Sprintf("rejected %d (lately: %s)", rejected, why))
+	}
+	signal := Signal{Topic: TopicSimilar, Text: fmt.Sprintf("of the last %d like it, the team %s", total, listOf(outcomes))}
+	if total >= enoughPrecedents && 2*rejected > total {
+		signal.Warning = "usually rejected"
+	}
+	return signal
+}
