@@ -18,7 +18,9 @@ type Overview struct {
 	Role                             store.Role
 	Holds, Parked, Payouts, Handoffs int64
 	Held                             store.Sums
-	ShiftClosed                      bool
+	// Returns are those of the Holds that are approved, and wait only for goods to come back.
+	Returns     int64
+	ShiftClosed bool
 	// External says that approvals wait for the shop's billing system.
 	External bool
 	// Overdue counts the holds that are late, as far as [MaxOverdue]. LatestOverdue is when the last of them fell due.
@@ -42,6 +44,7 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 		o = Overview{
 			Demo: setup.Demo, Role: person.Role, ShiftClosed: shared["shift"] == "closed",
 			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
+			Returns: open("returns"),
 		}
 		if t, err := g.begin(tx); err == nil { // a damaged policy is for verifying to report
 			o.External = t.policy.External

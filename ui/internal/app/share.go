@@ -12,6 +12,8 @@ import (
 type shared struct {
 	mu    sync.Mutex
 	reads map[string]*sharedRead
+
+	watcher watcher
 }
 
 // sharedRead is a read that hasn't started, and that others can still join.
@@ -21,7 +23,7 @@ type sharedRead struct {
 	err    error
 }
 
-// gatherTime is how long a read waits for the other consoles, which wake on the same beat.
+// gatherTime is how long a read waits for the other consoles, which the same change has woken.
 const gatherTime = 3 * time.Millisecond
 
 // Share runs read, unless another console of the same server is about to run one with the same key. The read always

@@ -66,17 +66,12 @@ func (c *console) showCmd() *cobra.Command {
 				view.ActionJSON
 				Name    string         `json:"customer_name"`
 				Session store.Evidence `json:"unverified"`
-			}{view.Action(card.Action), card.Name, card.Session})
+				Signals []guard.Signal `json:"signals"`
+				Routine bool           `json:"routine"`
+			}{view.Action(card.Action), card.Name, card.Session, append([]guard.Signal{}, card.Signals...), card.Routine()})
 			return nil
 		}
-		laid := view.CardOf(card, a.Gate.Now())
-		c.say("%s  (%s, version %d)", laid.Title, laid.Standing, card.Version)
-		c.rows(laid.Rows)
-		var lines [][]string
-		for i, line := range view.Lines(card) {
-			lines = append(lines, []string{map[int]string{0: "Lines"}[i], string(line.ID), card.Currency.Format(line.Amount), line.Title})
-		}
-		c.table(lines)
+		c.printCard(card, a.Gate.Now())
 		// An outside agent's transcript has no thread to be read in.
 		if rows := view.Transcript(card.Session); rows != nil && (transcript || card.Thread == "" && card.Session.Transcript != nil) {
 			c.say("")
@@ -85,4 +80,21 @@ func (c *console) showCmd() *cobra.Command {
 		return nil
 	})
 	return cmd
+}
+
+// printCard prints all of a card. Its items have their lines' ids, which `approve --lines` and `--units` take.
+func (c *console) printCard(card guard.Card, now time.Time) {
+	laid := view.CardOf(card, now)
+	c.say("%s  (%s, version %d)", laid.Title, laid.Standing, card.Version)
+	lines, item := view.Lines(card), 0
+	for _, row := range laid.Rows {
+		if row.Part == view.Item && item < len(lines) {
+			row.Aside += "  (line " + string(lines[item].ID) + ")"
+			item++
+		} else if row.Part == view.Item {
+			row.Label = "Ordered"
+		}
+		c.rows([]view.Row{row})
+	}
+	c.rows(laid.Details)
 }

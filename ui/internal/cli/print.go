@@ -70,7 +70,7 @@ func (p *printer) progress(text string) {
 // rows prints labelled lines.
 func (p *printer) rows(rows []view.Row) {
 	for _, row := range rows {
-		p.say("%-8s %s", row.Label, row.Text)
+		p.say("%-8s %s", row.Label, strings.TrimSuffix(row.Text+"  "+row.Aside, "  "))
 	}
 }
 

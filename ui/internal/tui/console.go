@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -27,6 +28,8 @@ type console struct {
 	size    look.Size
 	tabs    []tab
 	current int
+	// page is a customer's, over the current tab, or nil.
+	page    screen.Screen
 	dialogs []screen.Dialog
 	message view.Row
 
@@ -34,6 +37,7 @@ type console struct {
 	watcher  watcher
 	verifier verifier
 	arrivals arrivals
+	window   window
 }
 
 func newConsole(ctx context.Context, a *app.App, styles *look.Styles) *console {
@@ -55,7 +59,7 @@ func (c *console) startAfresh() {
 	c.env = new(*c.base)
 	c.env.Context, c.dropEnv = context.WithCancel(c.base.Context)
 	c.tabs, c.dialogs, c.verifier, c.keyboard.waiting = newTabs(c.env), nil, verifier{}, nil
-	c.arrivals.seen, c.arrivals.unseen = 0, 0
+	c.page, c.arrivals = nil, arrivals{}
 }
 
 // stop ends background work, writes what the screens were holding back, and gives any other write that is under way a
@@ -82,7 +86,12 @@ func (c *console) stop() (outcomes []view.Row) {
 
 // Init implements tea.Model.
 func (c *console) Init() tea.Cmd {
-	return tea.Batch(c.watch(sighting{}), c.sweepLater(), c.findModel())
+	return tea.Batch(c.watch(0), c.sweepLater(), c.findModel(), c.index())
+}
+
+// index makes a store from an earlier release searchable. If that fails, the first search says why.
+func (c *console) index() tea.Cmd {
+	return screen.Try(c.base, func() error { return c.base.App.Gate.Index(c.base.Context, nil) }, func(error) tea.Cmd { return nil })
 }
 
 func (c *console) findModel() tea.Cmd {
@@ -108,10 +117,15 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		c.size = look.Size{Width: msg.Width, Height: msg.Height}
 	case tea.KeyMsg:
-		if c.Showing() == screen.Holds {
+		if c.Showing() == screen.Holds && c.arrivals.unseen > 0 {
 			c.arrivals.unseen = 0
+			return c, tea.Batch(c.retitle(), c.receive(msg))
 		}
 		return c, c.receive(msg)
+	case tea.FocusMsg:
+		c.window.away = false
+	case tea.BlurMsg:
+		c.window.away = true
 	case screen.Then:
 		return c, msg()
 	}
@@ -130,11 +144,18 @@ func (c *console) View() string {
 	}
 	header, footer := c.header(), c.footer()
 	room := look.Size{Width: c.size.Width, Height: c.size.Height - len(header) - len(footer)}
-	body := c.tabs[c.current].View(room)
-	if top := c.dialog(); top != nil {
-		body = styles.Overlay(body, top.View(room), room)
+	return strings.Join(slices.Concat(header, c.body(room), footer), "\n")
+}
+
+func (c *console) body(room look.Size) look.Block {
+	switch top := c.dialog().(type) {
+	case nil:
+		return c.inView().View(room)
+	case screen.Filler:
+		return top.View(room)
+	default:
+		return c.env.Styles.Overlay(c.inView().View(room), top.View(room), room)
 	}
-	return strings.Join(append(append(header, body...), footer...), "\n")
 }
 
 func (c *console) dialog() screen.Dialog {

@@ -58,15 +58,15 @@ func TestUndoWritesNothing(t *testing.T) {
 	r := atTheDesk(t, demoShop(t))
 	before := records(r.app)
 	r.presses("a", "y")
-	r.sees("approve H-4 in 5s", "H-5 REFUND", "Waiting 11", "u undo")
+	r.sees("approve H-4 in 5s", "H-5 Refund", "Waiting 11", "u undo")
 	r.waits(2)
 	r.presses("r", "3")
 	r.waits(2)
-	r.sees("reject H-5 in 3s · approve H-4 in 1s", "H-6 REFUND")
+	r.sees("reject H-5 in 3s · approve H-4 in 1s", "H-6 Refund")
 	r.fitsEverySize()
 	r.presses("u", "u")
 	r.waits(5)
-	r.sees("Nothing was written", "H-4 REFUND", "Waiting 12")
+	r.sees("Nothing was written", "H-4 Refund", "Waiting 12")
 	if printed, err := r.quits(); printed != "" || err != nil || records(r.app) != before {
 		t.Errorf("printed %q and %v, and wrote %d records", printed, err, records(r.app)-before)
 	}
@@ -89,7 +89,7 @@ func TestADecisionIsWrittenAfterFiveSeconds(t *testing.T) {
 func TestQuittingWritesAtOnceAndReportsARefusal(t *testing.T) {
 	r := atTheDesk(t, demoShop(t))
 	r.presses("a", "y")
-	r.sees("H-5 REFUND")
+	r.sees("H-5 Refund")
 	r.presses("a", "y")
 	must(colleague(r.app, "sam", store.RoleLead).Gate.Decide("sam", guard.Decision{Action: "H-4", Choice: guard.Reject, Reason: "other"}))
 	printed, err := r.quits()
@@ -112,11 +112,11 @@ func TestRoutineCardsAreDecidedTogether(t *testing.T) {
 		}
 	}
 	r.presses("/", "amount:>1000", "enter")
-	r.sees("H-13 REFUND", "1 for $1250.00")
+	r.sees("H-13 Refund", "1 for $1250.00")
 	r.presses("space")
 	r.sees("H-13 can't be marked: it is flagged")
 	r.presses("esc", "/", "kind:refund <10", "enter")
-	r.sees("H-4 REFUND")
+	r.sees("H-4 Refund")
 	r.presses("*")
 	batch := fmt.Sprintf("%d holds, %s", len(routine), sum)
 	r.sees("marked " + batch)
@@ -140,7 +140,7 @@ func TestAClaimIsSeenByASecondConsole(t *testing.T) {
 	first.presses("c")
 	first.sees("yours", "Claimed by lee")
 	first.presses("j", "k")
-	first.sees("H-4 REFUND", "1 of 12")
+	first.sees("H-4 Refund", "1 of 12")
 	second.sees("lee has it", "Claimed by lee")
 	second.presses("c")
 	second.sees("only they or a lead")
@@ -156,7 +156,7 @@ func TestAQuestionPausesACardAndANoteStaysPrivate(t *testing.T) {
 	r.presses("n", "second claim", "enter")
 	r.sees("lee: second claim (private)")
 	r.presses("i", "Which track?", "enter", "w")
-	r.sees("H-4 is paused", "H-5 REFUND", "1 of 12")
+	r.sees("H-4 is paused", "H-5 Refund", "1 of 12")
 	r.presses("G")
 	r.sees("for an answer", "Question “Which track?” (lee, to the customer)")
 	must(r.app.Gate.Answer(lead, "H-4", "The third"))
@@ -167,11 +167,11 @@ func TestAQuestionPausesACardAndANoteStaysPrivate(t *testing.T) {
 func TestSkippingAndSorting(t *testing.T) {
 	r := atTheDesk(t, demoShop(t))
 	r.presses("s")
-	r.sees("H-5 REFUND", "1 of 12")
+	r.sees("H-5 Refund", "1 of 12")
 	r.presses("G")
-	r.sees("H-4 REFUND", "skipped")
+	r.sees("H-4 Refund", "skipped")
 	r.presses("S", "j", "enter")
-	r.sees("H-13 REFUND", "by largest · 1 of 12")
+	r.sees("H-13 Refund", "by largest · 1 of 12")
 }
 
 func TestAHandoffIsAnsweredAndClosed(t *testing.T) {
@@ -202,7 +202,7 @@ func TestADecidedHoldBecomesATrainingCase(t *testing.T) {
 	r.presses("a", "y", "w")
 	r.sees("H-4 applied")
 	r.presses("h", "/", "h-4", "enter")
-	r.sees("H-4 REFUND", "T training case")
+	r.sees("H-4 Refund", "T training case")
 	r.presses("T")
 	r.sees("Added as the training case own-1")
 }

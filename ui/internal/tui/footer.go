@@ -24,12 +24,12 @@ func (c *console) footer() (lines look.Block) {
 	return lines
 }
 
-// hints shows as many keys as fit, in order, and always the one for Help.
+// hints shows as many keys as fit, in order, and always those for finding and for Help.
 func (c *console) hints(width int) string {
 	const gap = "  "
 	keys := c.keys()
 	var hints []string
-	help := ""
+	var find, help string
 	for _, binding := range keys.Bindings {
 		if winner, _ := keys.Find(binding.Keys[0]); winner.Hint != binding.Hint {
 			continue // an earlier binding has taken its key
@@ -37,9 +37,14 @@ func (c *console) hints(width int) string {
 		hint := c.hint(binding, keys.Type != nil)
 		if binding.Hint == "help" {
 			help = hint
+		} else if binding.Hint == "find" {
+			find = hint + gap
 		} else if hint != "" {
 			hints = append(hints, hint)
 		}
+	}
+	if width >= 76 {
+		help = find + help
 	}
 	for len(hints) > 0 && look.Width(strings.Join(hints, gap)+gap+help) > width {
 		hints = hints[:len(hints)-1]

@@ -31,6 +31,7 @@ func (c *console) header() look.Block {
 
 func (c *console) tabBar(brevity int) string {
 	styles := c.env.Styles
+	waiting := c.env.Overview.Holds - c.env.Overview.Returns
 	var parts []string
 	pad, gap := " ", ""
 	if brevity > 1 {
@@ -46,8 +47,8 @@ func (c *console) tabBar(brevity int) string {
 		}
 		if badged, ok := t.Screen.(screen.Badged); ok && badged.Badge() != "" {
 			badge = " " + badged.Badge()
-		} else if t.name == screen.Holds && c.env.Overview.Holds > 0 {
-			badge = fmt.Sprintf(" (%d)", c.env.Overview.Holds) + c.arrivals.badge()
+		} else if t.name == screen.Holds && waiting > 0 {
+			badge = fmt.Sprintf(" (%d)", waiting) + c.arrivals.badge()
 		}
 		if i == c.current {
 			parts = append(parts, styles.Chosen(number+name+badge))
@@ -56,7 +57,7 @@ func (c *console) tabBar(brevity int) string {
 		if brevity > 3 && len(name) > len(screen.Holds) {
 			name = name[:3]
 		}
-		parts = append(parts, pad+styles.Faint.Render(number)+name+styles.Held.Bold(true).Render(badge)+pad)
+		parts = append(parts, pad+styles.Faint.Render(number)+name+styles.Strong.Render(badge)+pad)
 	}
 	return strings.Join(parts, gap)
 }
@@ -67,6 +68,8 @@ func (c *console) trailState(brevity int) string {
 		subject = ""
 	}
 	switch {
+	case c.watcher.lost != nil:
+		return styles.Blocked.Bold(true).Reverse(true).Render(" ✗ no store ")
 	case trail.Fault != "":
 		return styles.Blocked.Bold(true).Reverse(true).Render(" ✗ " + subject + "BROKEN ")
 	case trail.Err != nil:
@@ -84,11 +87,11 @@ func (c *console) people(brevity int) string {
 	if !c.watcher.loaded {
 		return styles.Faint.Render("opening the store…")
 	}
-	kind, persona, shift := styles.Strong.Render("LIVE"), styles.Faint.Render("no persona"), ""
+	kind, persona, shift := styles.Strong.Render("LIVE"), "", ""
 	if c.Showing() == screen.Training { // nothing decided there touches the open store
-		kind = styles.Held.Bold(true).Render("PRACTICE")
+		kind = styles.Strong.Render("PRACTICE")
 	} else if overview.Demo {
-		kind = styles.Held.Bold(true).Render("DEMO")
+		kind, persona = styles.Strong.Render("DEMO"), styles.Faint.Render("no persona")
 	}
 	longest := []int{40, 20, 16, 10}[brevity]
 	if playing := c.env.Playing; playing != nil {

@@ -21,7 +21,7 @@ func TestConfirmingDefaultsToNo(t *testing.T) {
 	expect(t, u.app, "H-4", store.Held, 795)
 
 	u.presses("a", "y")
-	u.sees("H-4 applied", "H-5 REFUND", "Waiting 11")
+	u.sees("H-4 applied", "H-5 Refund", "Waiting 11")
 	expect(t, u.app, "H-4", store.Applied, 795)
 }
 
@@ -51,7 +51,7 @@ func TestARejectionTakesAReasonAndANoteAndCanBeReopened(t *testing.T) {
 	u.presses("h")
 	u.sees("1 of 15")
 	u.presses(strings.Repeat("j", 11))
-	u.sees("H-4 REFUND", "o reopen")
+	u.sees("H-4 Refund", "o reopen")
 	u.presses("o", "y")
 	u.sees("H-4 held")
 	expect(t, u.app, "H-4", store.Held, 795)
@@ -75,15 +75,15 @@ func TestTwoConsolesShareAStoreAndASecondApproval(t *testing.T) {
 	for _, u := range []*user{first, second} {
 		u.opensHolds()
 		u.presses("G", "kk")
-		u.sees("H-13 REFUND $1250.00", "needs two different approvers")
+		u.sees("H-13 Refund $1250.00", "needs two different approvers")
 	}
 	first.presses("a", "y")
-	first.sees("approved by lee, and needs a second approver", "H-14 REFUND", "Waiting 12")
+	first.sees("approved by lee, and needs a second approver", "H-14 Refund", "Waiting 12")
 	first.presses("k")
 	first.sees("(a approve)")
 	second.sees("approved by lee; needs a second")
 	second.presses("a", "y")
-	first.sees("Holds (11)", "H-14 REFUND")
+	first.sees("Holds (11)", "H-14 Refund")
 	expect(t, a, "H-13", store.Applied, 125000)
 }
 
@@ -91,12 +91,12 @@ func TestADecisionIsForTheCardThatWasShown(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("j")
-	u.sees("H-5 REFUND")
+	u.sees("H-5 Refund")
 	u.presses("a")
 	must(u.app.Gate.Decide(lead, guard.Decision{Action: "H-4", Choice: guard.Approve}))
 	u.sees("Waiting 11", "▌ · H-5", "Approve H-5")
 	u.presses("y")
-	u.sees("H-5 applied", "H-6 REFUND")
+	u.sees("H-5 applied", "H-6 Refund")
 	expect(t, u.app, "H-6", store.Held, 398)
 
 	sam := colleague(u.app, "sam", store.RoleReviewer)
@@ -153,7 +153,7 @@ func TestALongQueueLoadsAPageAtATimeAndNewCardsTakeNoFocus(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
 	flood(t, u.app.Gate, 520)
-	u.sees("Holds (532) +520", "1 of 500+", "H-4 REFUND")
+	u.sees("Holds (532) +520", "1 of 500+", "H-4 Refund")
 	u.presses("G")
 	u.sees("500 of 532")
 	u.seesNo("+520")

@@ -38,7 +38,7 @@ func (c *console) receive(key tea.KeyMsg) tea.Cmd {
 	c.keyboard.received++
 	n := c.keyboard.received
 	return tea.Batch(append(cmds, tea.Tick(pause, func(time.Time) tea.Msg {
-		return screen.Then(func() tea.Cmd { return c.settle(n) })
+		return screen.Then(func() tea.Cmd { return c.paused(n) })
 	}))...)
 }
 
@@ -92,8 +92,8 @@ func (c *console) ignorePaste() {
 
 func space() tea.KeyMsg { return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}} }
 
-// settle is called a pause after the nth key. If no other has come, the key that was waiting for that acts.
-func (c *console) settle(n int) tea.Cmd {
+// paused is called a pause after the nth key. If no other has come, the key that was waiting for that acts.
+func (c *console) paused(n int) tea.Cmd {
 	if n != c.keyboard.received {
 		return nil
 	}

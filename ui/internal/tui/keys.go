@@ -7,8 +7,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/ui/internal/tui/bind"
+	deciding "countersign/ui/internal/tui/card"
+	"countersign/ui/internal/tui/customer"
 	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/help"
+	"countersign/ui/internal/tui/screen"
 )
 
 // keys are those that work just now.
@@ -16,7 +19,7 @@ func (c *console) keys() bind.Map {
 	if top := c.dialog(); top != nil {
 		return bind.Active(top.Keys()...)
 	}
-	return bind.Active(append(c.tabs[c.current].Keys(), c.everywhere())...)
+	return bind.Active(append(c.inView().Keys(), c.everywhere())...)
 }
 
 func (c *console) everywhere() bind.Map {
@@ -24,6 +27,8 @@ func (c *console) everywhere() bind.Map {
 		return func() tea.Cmd { return c.Show(c.tabs[(i+len(c.tabs))%len(c.tabs)].name, "") }
 	}
 	bindings := []bind.Binding{
+		{Keys: bind.Keys("ctrl+f f"), Hint: "find", Help: "Find a customer, order or request", Pace: bind.Last,
+			Do: bind.Run(func() { c.Open(customer.NewFinder(c.env)) })},
 		{Keys: bind.Keys("tab"), Hint: "screens", Help: "Go to the next screen", Do: show(c.current + 1)},
 		{Keys: bind.Keys("shift+tab"), Help: "Go to the screen before", Do: show(c.current - 1)},
 	}
@@ -33,17 +38,19 @@ func (c *console) everywhere() bind.Map {
 	return bind.Map{Title: "Everywhere", Bindings: append(bindings,
 		bind.Binding{Keys: bind.Keys("q ctrl+c"), Hint: "quit", Help: "Quit", Pace: bind.Last, Do: func() tea.Cmd { return tea.Quit }},
 		bind.Binding{Keys: bind.Keys("? f1"), Hint: "help", Help: "List the keys", Do: bind.Run(func() {
-			inUse := slices.DeleteFunc(c.tabs[c.current].Keys(), func(mode bind.Map) bool { return mode.Off })
-			c.Open(help.New(c.env, append(inUse, c.allKeys()...)))
+			inUse := slices.DeleteFunc(c.inView().Keys(), func(mode bind.Map) bool { return mode.Off })
+			c.Open(help.New(c.env, slices.Concat([]bind.Map{help.First()}, inUse, c.allKeys())))
 		})},
 	)}
 }
 
 // allKeys lists every mode of every screen.
 func (c *console) allKeys() []bind.Map {
-	modes := []bind.Map{c.everywhere()}
+	modes := []bind.Map{help.First(), c.everywhere(), customer.NewFinder(c.env).Keys()[0]}
 	for _, t := range c.tabs {
-		modes = append(modes, t.Keys()...)
+		if modes = append(modes, t.Keys()...); t.name == screen.Holds {
+			modes = slices.Concat(modes, deciding.Keys(c.env), customer.New(c.env, screen.Place{}).Keys())
+		}
 	}
 	return append(modes, (&dialog.Confirm{Env: c.env}).Keys()...)
 }

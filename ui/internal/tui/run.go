@@ -12,6 +12,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
 	"countersign/ui/internal/app"
@@ -21,7 +22,15 @@ import (
 )
 
 // Run shows the console until the user quits or ctx ends.
-func Run(ctx context.Context, a *app.App) error { return RunAt(ctx, a, screen.Personas) }
+func Run(ctx context.Context, a *app.App) error { return RunAt(ctx, a, firstScreen(a)) }
+
+// firstScreen is the queue, where the work is. A demo has nothing to show until someone plays a customer.
+func firstScreen(a *app.App) screen.Name {
+	if overview, err := a.Gate.Overview(a.Reviewer); err == nil && overview.Demo {
+		return screen.Personas
+	}
+	return screen.Holds
+}
 
 // RunAt is Run, opening on the named screen.
 func RunAt(ctx context.Context, a *app.App, first screen.Name) error {
@@ -46,6 +55,7 @@ func RunOn(ctx context.Context, a *app.App, t Terminal) error {
 	renderer := lipgloss.NewRenderer(t.Out)
 	renderer.SetColorProfile(t.Colours)
 	root := newConsole(ctx, a, look.NewStyles(renderer))
+	root.base.Remote, root.env.Remote = true, true
 	root.startAt(screen.Holds)
 	program := newProgram(ctx, &paced{Model: root}, remoteFrameTime, tea.WithInput(t.In), tea.WithOutput(t.Out))
 	go func() {
@@ -63,18 +73,28 @@ func (c *console) startAt(first screen.Name) {
 
 // show runs a model that is, or wraps, the console on the process's own terminal.
 func show(ctx context.Context, model tea.Model, root *console) error {
-	return run(ctx, newProgram(ctx, &eager{model, time.Now().Add(frameTime * 3 / 4)}, frameTime), root, os.Stdout)
+	return run(ctx, newProgram(ctx, model, frameTime), root, os.Stdout)
 }
 
 func newProgram(ctx context.Context, model tea.Model, frame time.Duration, options ...tea.ProgramOption) *tea.Program {
-	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithFPS(int(time.Second/frame)), tea.WithoutSignalHandler())...)
+	return tea.NewProgram(model, append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithReportFocus(),
+		tea.WithFPS(int(time.Second/frame)), tea.WithoutSignalHandler())...)
 }
+
+// The console borrows the window's title. It also turns wrapping off, so that text that a terminal draws wider than we
+// measure it can spoil only its own line.
+const (
+	borrowWindow  = "\x1b[22;0t" + ansi.ResetModeAutoWrap
+	restoreWindow = "\x1b]2;\a\x1b[23;0t" + ansi.SetModeAutoWrap
+)
 
 // run runs the program, and then has the console write what is waiting.
 func run(ctx context.Context, program *tea.Program, root *console, out io.Writer) error {
-	// A frame is one write, so the bell can't land inside one of its escape sequences.
-	root.arrivals.ring = func() { _, _ = io.WriteString(out, "\a") }
+	// A frame is one write, so nothing sent here can land inside one of its escape sequences.
+	root.window.send = func(sequence string) { _, _ = io.WriteString(out, sequence) }
+	root.window.send(borrowWindow)
 	_, err := program.Run()
+	root.window.send(restoreWindow)
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		err = nil
 	}

@@ -8,6 +8,7 @@ import (
 	"countersign/store"
 	"countersign/ui/internal/tui/audit"
 	"countersign/ui/internal/tui/chat"
+	"countersign/ui/internal/tui/customer"
 	"countersign/ui/internal/tui/holds"
 	"countersign/ui/internal/tui/missed"
 	"countersign/ui/internal/tui/personas"
@@ -38,7 +39,7 @@ func newTabs(env *screen.Env) []tab {
 
 // Show implements screen.Host.
 func (c *console) Show(name screen.Name, at store.ActionID) tea.Cmd {
-	c.current = slices.IndexFunc(c.tabs, func(t tab) bool { return t.name == name })
+	c.current, c.page = slices.IndexFunc(c.tabs, func(t tab) bool { return t.name == name }), nil
 	if linked, ok := c.tabs[c.current].Screen.(screen.Linked); ok {
 		linked.Follow(at)
 	}
@@ -48,8 +49,27 @@ func (c *console) Show(name screen.Name, at store.ActionID) tea.Cmd {
 // Showing implements screen.Host.
 func (c *console) Showing() screen.Name { return c.tabs[c.current].name }
 
+// Visit implements screen.Host.
+func (c *console) Visit(place screen.Place) tea.Cmd {
+	c.page = customer.New(c.env, place)
+	return c.page.Refresh()
+}
+
+// Leave implements screen.Host.
+func (c *console) Leave() { c.page = nil }
+
+func (c *console) inView() screen.Screen {
+	if c.page != nil {
+		return c.page
+	}
+	return c.tabs[c.current].Screen
+}
+
 func (c *console) refreshTabs() tea.Cmd {
 	var loads []tea.Cmd
+	if c.page != nil {
+		loads = append(loads, c.page.Refresh())
+	}
 	for i, t := range c.tabs {
 		if _, badged := t.Screen.(screen.Badged); badged || i == c.current {
 			loads = append(loads, t.Refresh())

@@ -235,5 +235,5 @@ func (u *user) says(text string) {
 func (u *user) opensHolds() {
 	u.t.Helper()
 	u.presses("3")
-	u.sees("H-4 REFUND", "a approve")
+	u.sees("H-4 Refund", "a approve")
 }

@@ -17,53 +17,29 @@ import (
 const (
 	sweepEvery = 30 * time.Second
 	retryAfter = time.Second
-	// calm is the least time between two reloads of a busy store, unless a hold arrives.
-	calm = 600 * time.Millisecond
-	// beat is how often it looks for one meanwhile. Every console keeps to the same times, so that they share their reads.
-	beat = 25 * time.Millisecond
 )
 
-// watcher follows the store, whichever process changes it.
+// watcher keeps the header and the screens up to date with the store.
 type watcher struct {
 	loads  screen.Latest
 	loaded bool
+	// lost is why the store can't be read, while that lasts.
+	lost error
 }
 
-// sighting is the store as it was just before a reload.
-type sighting struct {
-	revision store.Revision
-	newest   store.ActionID
-	// due is when the next reload may start.
-	due time.Time
-}
-
-// next waits for a change that is worth a reload.
-func (seen sighting) next(ctx context.Context, gate *guard.Gate) (now sighting, err error) {
-	if now.revision, err = gate.Wait(ctx, seen.revision); err != nil {
-		return now, err
-	}
-	for {
-		if now.newest, err = gate.NewestHold(); err != nil || now.newest != seen.newest || !time.Now().Before(seen.due) {
-			now.due = time.Now().Truncate(calm).Add(calm)
-			return now, err
-		}
-		select {
-		case <-ctx.Done():
-			return now, ctx.Err()
-		case <-time.After(time.Until(time.Now().Truncate(beat).Add(beat))):
-		}
-	}
-}
-
-// watch waits for the store to change, for as long as the console runs.
-func (c *console) watch(seen sighting) tea.Cmd {
-	gate := c.base.App.Gate
-	return screen.Do(c.base, func(ctx context.Context) (sighting, error) { return seen.next(ctx, gate) }, func(now sighting, err error) tea.Cmd {
-		if err != nil {
+// watch reloads at each change after the one numbered seen, for as long as the console runs.
+func (c *console) watch(seen int64) tea.Cmd {
+	a := c.base.App
+	return screen.Do(c.base, func(ctx context.Context) (int64, error) { return a.Changed(ctx, seen) }, func(latest int64, err error) tea.Cmd {
+		wasLost := c.watcher.lost != nil
+		if c.watcher.lost = err; err != nil {
 			c.env.Fail(err)
-			return after(retryAfter, func() tea.Cmd { return c.watch(sighting{}) })
+			return after(retryAfter, func() tea.Cmd { return c.watch(latest) })
 		}
-		return tea.Batch(c.Sync(), c.watch(now))
+		if wasLost { // what came back need not be what was verified
+			c.env.Trail, c.message = screen.Trail{}, view.Row{}
+		}
+		return tea.Batch(c.Sync(), c.watch(latest))
 	})
 }
 
@@ -83,7 +59,8 @@ func after(delay time.Duration, then screen.Then) tea.Cmd {
 	return tea.Tick(delay, func(time.Time) tea.Msg { return then })
 }
 
-type glance struct {
+// news is the store's state, with the holds that have arrived since the last look.
+type news struct {
 	guard.Overview
 	arrived []store.Action
 }
@@ -91,7 +68,7 @@ type glance struct {
 // Sync implements screen.Host.
 func (c *console) Sync() tea.Cmd {
 	a, seen := c.base.App, c.arrivals.seen
-	return screen.Load(c.base, &c.watcher.loads, func(ctx context.Context) (now glance, err error) {
+	return screen.Load(c.base, &c.watcher.loads, func(ctx context.Context) (now news, err error) {
 		if now.Overview, err = a.Gate.Overview(a.Reviewer); err == nil && seen > 0 && seen < now.Records {
 			now.arrived, err = app.Share(ctx, a, fmt.Sprint("arrivals ", seen), func(context.Context) ([]store.Action, error) {
 				return a.Gate.Arrivals(seen)
@@ -101,7 +78,7 @@ func (c *console) Sync() tea.Cmd {
 	}, c.synced)
 }
 
-func (c *console) synced(now glance) tea.Cmd {
+func (c *console) synced(now news) tea.Cmd {
 	if c.watcher.loaded && now.Epoch != c.env.Overview.Epoch {
 		c.startAfresh()
 		c.Say(view.Good, "The store was rebuilt or restored, so the console has started afresh.")

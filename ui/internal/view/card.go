@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,69 +11,122 @@ import (
 	"countersign/store"
 )
 
-// Card is an action laid out to be decided in five seconds: its facts have fixed places, and failed checks come first.
+// Card is an action laid out to be decided in five seconds. It leads with what is asked, what the customer said and what
+// is unusual, and leaves out what is true of every card.
 type Card struct {
 	Title string
 	// Standing is when it is due, or what became of it.
 	Standing string
 	Tone     Tone
-	Rows     []Row
+	// Rows are its face, and Details are a key away.
+	Rows, Details []Row
 }
 
-// CardOf lays out a card. Everything on it is read from the store, except the rows marked unverified.
+// CardOf lays out a card. Everything on it is read from the store, except quotations and the rows marked unverified.
 func CardOf(c guard.Card, now time.Time) Card {
-	card := Card{Title: Line(fmt.Sprintf("%s  %s", c.ID, headline(c))), Standing: Standing(c.Action, now), Tone: StatusTone(c.Status)}
-	if c.Status == store.Held && !Paused(c.Action) && now.After(c.DueAt) {
+	card := Card{
+		Title: Line(fmt.Sprintf("%s  %s", c.ID, headline(c))), Standing: Standing(c.Action, now), Tone: StatusTone(c.Status),
+		Details: cardDetails(c),
+	}
+	switch {
+	case c.Status != store.Held:
+	case c.AwaitingReturn:
+		card.Standing, card.Tone = "awaiting return", Plain
+	case !Paused(c.Action) && now.After(c.DueAt):
 		card.Tone = Blocked
+	default:
+		card.Tone = Faint
 	}
 	var r rows
-	r.findings(c.Findings)
-	r.claim(c.Action, now)
-	r.progress(c)
-	r.who(c)
-	r.invoice(c, now)
-	if !c.DataAsOf.IsZero() {
-		r.add("Data", Faint, "imported from a file saved %s ago", Span(now.Sub(c.DataAsOf)))
-	}
-	r.said(c.Session)
+	r.quote(c)
+	r.alerts(c)
+	r.wanted(c)
+	r.progress(c, now)
 	r.remarks(c)
-	r.proposer(c.Session, c.Agent)
+	r.items(c)
+	r.orderOf(c, now)
+	r.customer(c)
+	r.background(c, now)
 	card.Rows = r
 	return card
 }
 
 func headline(c guard.Card) string {
-	switch c.Kind {
-	case store.Refund:
-		return "REFUND " + c.Money().String() + " to the original card"
-	case store.Credit:
-		return "CREDIT " + c.Money().String() + " to the account"
-	case store.FeeWaiver:
-		return "WAIVE a fee of " + c.Money().String()
-	case store.PlanChange:
-		if c.Amount > 0 {
-			return fmt.Sprintf("CHANGE PLAN to %s, with a %s credit", c.Plan, c.Money())
-		}
-		return "CHANGE PLAN to " + string(c.Plan)
+	order, method := c.Invoice, ""
+	if c.Bill != nil {
+		order, method = c.Bill.Name(), labelled(" to", c.Bill.PaymentMethod)
 	}
-	return strings.ToUpper(Terms(c.Terms))
+	switch {
+	case c.Is(store.Cancellation) && c.Amount > 0:
+		return fmt.Sprintf("Cancel %s, refund %s%s", order, c.Money(), method)
+	case c.Is(store.Cancellation):
+		return fmt.Sprintf("Cancel %s, with nothing to refund", order)
+	case c.Is(store.AddressChange):
+		return fmt.Sprintf("Change the address of %s", order)
+	case c.Is(store.Replacement):
+		return fmt.Sprintf("Send a replacement for %s", order)
+	case c.Kind == store.Refund:
+		return "Refund " + c.Money().String() + method
+	case c.Kind == store.Credit:
+		return "Credit " + c.Money().String() + " to the account"
+	case c.Kind == store.FeeWaiver:
+		return "Waive a fee of " + c.Money().String()
+	case c.Kind == store.PlanChange && c.Amount > 0:
+		return fmt.Sprintf("Change plan to %s, with a %s credit", c.Plan, c.Money())
+	case c.Kind == store.PlanChange:
+		return "Change plan to " + string(c.Plan)
+	}
+	return Terms(c.Terms)
 }
 
-func (r *rows) findings(findings []store.Finding) {
+// quote gives the request in the words of whoever made it, and says who that was unless it was the customer.
+func (r *rows) quote(c guard.Card) {
+	said, reason := brief(c.Session.Said()), brief(c.Session.Reason)
+	switch {
+	case c.RaisedBy != "":
+		r.put(Quote, "Raised", Plain, "%s", join([]string{"Raised by " + string(c.RaisedBy), reason}, ": "))
+	case said != "" && c.TypedBy != "":
+		r.put(Quote, "Said", Plain, "%s typed as the customer: “%s”", c.TypedBy, said)
+	case said != "":
+		r.put(Quote, "Said", Plain, "“%s”", said)
+	case reason != "":
+		r.put(Quote, "Said", Plain, "%s says (unverified): %s", c.Agent, reason)
+	}
+	// A "never mind, I found it" comes after the request, and so isn't in its evidence.
+	for _, message := range slices.Backward(c.Conversation) {
+		answers := slices.ContainsFunc(c.Notes, func(note guard.Remark) bool { return note.Text == message.Text })
+		if c.Status == store.Held && message.Role == store.SpeakerCustomer && message.At.After(c.ProposedAt) && !answers {
+			r.put(Quote, "Since", Faint, "and since: “%s”", brief(message.Text))
+			break
+		}
+	}
+}
+
+func (r *rows) alerts(c guard.Card) {
 	for _, effect := range []store.Status{store.Blocked, store.Held} {
 		label := map[store.Status]string{store.Blocked: "Blocked", store.Held: "Held"}[effect]
-		for _, f := range findings {
-			if f.Effect == effect {
-				r.add(label, StatusTone(effect), "%s", Finding(f))
-				label = ""
+		for _, f := range c.Findings {
+			if f.Effect == effect && !guard.Usual(c.Terms, f) {
+				r.put(Alert, label, StatusTone(effect), "%s", join([]string{f.Text, f.Softened, f.Doubt}, ": "))
 			}
 		}
 	}
+	if len(c.Session.Terms) > 0 {
+		r.put(Alert, "Warning", Held, "the agent promised: %s", brief(join(c.Session.Terms, ", ")))
+	}
+	for _, signal := range c.Signals {
+		if signal.Warning != "" {
+			r.put(Alert, "Warning", Held, "%s", signal.Text)
+		}
+	}
 }
 
-func (r *rows) claim(a store.Action, now time.Time) {
-	if a.Status == store.Held && a.ClaimedBy != "" {
-		r.add("Claimed", Held, "by %s, for %s more", a.ClaimedBy, Span(a.ClaimedUntil.Sub(now)))
+// wanted is the part of a request that is free text.
+func (r *rows) wanted(c guard.Card) {
+	r.put(Progress, "Wants", Plain, "%s", brief(c.Session.Wanted))
+	r.put(Progress, "Send to", Held, "%s", c.Session.Address)
+	if c.Is(store.AddressChange) && c.Status == store.Held && c.Bill != nil {
+		r.put(Progress, "Was", Plain, "%s", cmp.Or(c.Bill.Text.Address, "the order has no address on file"))
 	}
 }
 
@@ -84,66 +136,106 @@ func (r *rows) remarks(c guard.Card) {
 	for _, remark := range c.Notes {
 		switch remark.Event {
 		case store.EventAsked:
-			r.add("Question", Held, "“%s” (%s, to the customer)", remark.Text, remark.By)
+			r.put(Progress, "Question", Held, "“%s” (%s, to the customer)", remark.Text, remark.By)
 		case store.EventAnswered:
-			r.add("Answer", Good, "“%s”", remark.Text)
+			r.put(Progress, "Answer", Good, "“%s”", remark.Text)
 		default:
-			notes.add("Note", Plain, "%s: %s (private)", remark.By, remark.Text)
+			notes.put(Progress, "Note", Plain, "%s: %s (private)", remark.By, remark.Text)
 		}
 	}
-	if Paused(c.Action) {
-		r.add("Answer", Faint, "none yet; the clock is paused")
+	if Paused(c.Action) && !c.AwaitingReturn {
+		r.put(Progress, "Answer", Faint, "none yet; the clock is paused")
 	}
 	*r = append(*r, notes...)
 }
 
-func (r *rows) progress(c guard.Card) {
-	if c.Status == store.Held && len(c.EscalatedBy) > 0 {
-		r.add("Raised", Held, "escalated by %s", join(c.EscalatedBy, ", "))
+func (r *rows) progress(c guard.Card, now time.Time) {
+	held := c.Status == store.Held
+	if held && c.ClaimedBy != "" {
+		r.put(Progress, "Claimed", Held, "by %s, for %s more", c.ClaimedBy, Span(c.ClaimedUntil.Sub(now)))
+	}
+	if held && len(c.EscalatedBy) > 0 {
+		r.put(Progress, "Raised", Held, "escalated by %s", join(c.EscalatedBy, ", "))
 	}
 	switch {
-	case c.Status == store.Held && len(c.Votes) > 0:
-		r.add("Votes", Held, "approved by %s; needs a second, different approver", join(c.Votes, ", "))
-	case c.Status == store.Held && c.NeedsSecond:
-		r.add("Votes", Held, "none yet; needs two different approvers")
+	case held && c.AwaitingReturn:
+		r.put(Progress, "Return", Good, "approved by %s; carried out when the return is received", join(c.Votes, " and "))
+	case held && len(c.Votes) > 0:
+		r.put(Progress, "Votes", Held, "approved by %s; needs a second, different approver", join(c.Votes, ", "))
+	case held && c.NeedsSecond:
+		r.put(Progress, "Votes", Held, "none yet; needs two different approvers")
 	case c.Status == store.Applied || c.Status == store.Rejected:
-		by := cmp.Or(join(c.Votes, " and "), "the gate")
+		by, verb := cmp.Or(join(c.Votes, " and "), "the gate"), "approved"
 		if c.Status == store.Rejected {
-			by = string(c.DecidedBy)
+			by, verb = string(c.DecidedBy), Status(c.Action)
 		}
-		r.add("Decided", StatusTone(c.Status), "%s", join([]string{
-			Status(c.Action) + " by " + by, Time(c.DecidedAt), strings.ReplaceAll(string(c.Reason), "_", " "),
-		}, ", "))
+		r.put(Progress, "Decided", StatusTone(c.Status), "%s", join([]string{verb + " by " + by, Time(c.DecidedAt), Words(c.Reason)}, ", "))
 	}
-	if c.Edited() {
-		r.add("Edited", Plain, "lowered from %s", c.Asked.Money())
+	if c.Edited() && c.Amount != c.Asked.Amount {
+		r.put(Progress, "Edited", Plain, "lowered from %s", c.Asked.Money())
+	} else if c.Edited() {
+		r.put(Progress, "Edited", Plain, "fewer items than were asked for")
 	}
 	if c.Payout.State != "" {
-		r.add("Payout", Plain, "%s", join([]string{string(c.Payout.State), Count(c.Payout.Attempts, "attempt"), c.PayoutResult}, ", "))
+		state, tone := PayoutState(c.Payout)
+		attempts := ""
+		if c.Payout.Attempts > 0 {
+			attempts = Count(c.Payout.Attempts, "attempt")
+		}
+		r.put(Progress, "Payout", tone, "%s", dotted(state, attempts, c.PayoutResult))
 	}
 	if c.Reopens != "" {
-		r.add("Reopens", Plain, "the unpaid part of %s", c.Reopens)
+		r.put(Progress, "Reopens", Plain, "the unpaid part of %s", c.Reopens)
 	}
 	if c.ReopenedAs != "" {
-		r.add("Reopened", Plain, "the unpaid part is now %s", c.ReopenedAs)
+		r.put(Progress, "Reopened", Plain, "the unpaid part is now %s", c.ReopenedAs)
 	}
 }
 
-func (r *rows) who(c guard.Card) {
-	a := c.Account
-	if a == nil {
-		r.add("Who", Held, "id %s, not in the store; (unverified) %s", c.Customer, c.Name)
+// PayoutState says how far a payout has got.
+func PayoutState(p store.Payout) (string, Tone) {
+	switch {
+	case p.State == store.PayoutSettled:
+		return "settled", Good
+	case p.State == store.PayoutVoided:
+		return "voided", Plain
+	case p.Stopped:
+		return "stopped for a lead", Blocked
+	case p.Pending:
+		return "sent, and not yet finished", Plain
+	case p.State == store.PayoutFailed && p.Reversed:
+		return "failed after it was settled", Blocked
+	case p.State == store.PayoutFailed:
+		return "failed", Blocked
+	case p.State == store.PayoutUnknown:
+		return "sent, with its outcome unknown", Held
+	}
+	return string(p.State), Plain
+}
+
+func (r *rows) customer(c guard.Card) {
+	if c.Account == nil {
+		r.add("Customer", Held, "%s", dotted("(unverified) "+c.Name, "not in the store", "id "+string(c.Customer)))
 		return
 	}
-	since := ""
+	*r = append(*r, Customer(*c.Account))
+	if !c.Draws() {
+		r.add("Account", Plain, "%s", dotted(labelled("plan", c.Account.CurrentPlan.Name), labelled("credit", c.Account.Credit.String())))
+	}
+}
+
+// Customer sums up who a customer is.
+func Customer(a guard.Account) Row {
+	row, since, disputes := Row{Label: "Customer"}, "", ""
 	if !a.Since.IsZero() {
 		since = "since " + a.Since.Format("Jan 2006")
 	}
-	r.add("Who", Plain, "%s", join([]string{a.Details.Name, a.Details.Country, since, "spent " + Spent(*a)}, ", "))
-	r.add("History", Plain, "%s in 30 days, %s", Count(a.Refunds30Days, "refund"), Count(len(a.Disputes), "open dispute"))
-	if !c.Kind.OnInvoice() {
-		r.add("Account", Plain, "plan %s, credit %s", cmp.Or(a.CurrentPlan.Name, "none"), cmp.Or(a.Credit.String(), "none"))
+	if len(a.Disputes) > 0 {
+		row.Tone, disputes = Held, Count(len(a.Disputes), "open dispute")
 	}
+	who := join([]string{a.Details.Name, a.Details.Country}, ", ")
+	row.Text = Line(dotted(who, since, Count(a.Invoices, "order")+", "+Spent(a), disputes))
+	return row
 }
 
 // Spent is all that a customer has paid.
@@ -155,133 +247,16 @@ func Spent(a guard.Account) string {
 	return cmp.Or(sums.String(), "nothing")
 }
 
-func (r *rows) invoice(c guard.Card, now time.Time) {
-	bill := c.Bill
-	if bill == nil {
-		if c.Invoice != "" {
-			r.add("Invoice", Held, "%s, not among this customer's", c.Invoice)
-		}
-		return
-	}
-	part := "an amount, not lines"
-	if bill.Unpriced {
-		part = "an amount, since its lines have no prices"
-	} else if len(c.Lines) > 0 {
-		part = fmt.Sprintf("%d of %s", len(c.Lines), Count(len(bill.Lines), "line"))
-	}
-	if len(c.Lines) > 0 && len(c.Lines) < len(bill.Lines) {
-		var titles []string
-		for _, line := range Lines(c) {
-			titles = append(titles, line.Title)
-		}
-		if len(titles) > 3 {
-			titles = append(titles[:3], "…")
-		}
-		part += ": " + join(titles, ", ")
-	}
-	r.add("Invoice", Plain, "%s, %s old, %s", bill.ID, Count(max(int(now.Sub(bill.Date).Hours()/24), 0), "day"), part)
-	plain := bill.Currency.Plain
-	r.add("Money", Plain, "paid %s · refunded %s · other holds %s · left %s",
-		plain(bill.Total), plain(bill.Refunded), plain(bill.Held), plain(bill.Left))
-}
-
-// Lines are the invoice's lines that an action is for, which an edit can choose from.
-func Lines(c guard.Card) []store.Line {
-	if c.Bill == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(c.Bill.Lines), func(l store.Line) bool { return !slices.Contains(c.Lines, l.ID) })
-}
-
-// brief keeps a long text from pushing the facts off a card. The transcript has all of it.
-func brief(text string) string {
-	const most = 240
-	if runes := []rune(Line(text)); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
-
-func (r *rows) said(e store.Evidence) {
-	if said := e.Said(); said != "" {
-		r.add("Said", Plain, "“%s”", brief(said))
-	}
-}
-
-func (r *rows) proposer(e store.Evidence, agent store.Name) {
-	promised := "promised nothing"
-	if len(e.Terms) > 0 {
-		promised = "promised: " + brief(join(e.Terms, ", "))
-	}
-	if agent == guard.ChatAgent {
-		agent = ""
-	}
-	r.add("Agent", Faint, "(unverified) %s", join([]string{string(agent), brief(e.Reason), brief(e.Reasoning), promised}, "; "))
-	var reads []string
-	for _, call := range e.Reads[max(len(e.Reads)-3, 0):] {
-		reads = append(reads, Call(call))
-	}
-	r.add("Read", Faint, "%s", join(reads, "; "))
-	r.add("Ticket", Faint, "%s", brief(e.Ticket))
-	r.add("Refers", Faint, "%s", brief(join(e.References, ", ")))
-	if len(e.Details) > 0 {
-		r.add("Evidence", Faint, "(unverified) %s", brief(join(details(e), ", ")))
-	}
-	for _, answer := range e.Answers {
-		r.add("Model", Faint, "%s", Answer(answer))
-	}
-}
-
-func details(e store.Evidence) (pairs []string) {
-	for _, key := range slices.Sorted(maps.Keys(e.Details)) {
-		pairs = append(pairs, key+"="+e.Details[key])
-	}
-	return pairs
-}
-
-// Answer says what a model made of a rule's question.
-func Answer(a store.Answer) string {
-	switch {
-	case a.Yes == nil:
-		return Line(fmt.Sprintf("no answer for %s: %s", a.Rule, a.Failure))
-	case *a.Yes:
-		return Line(fmt.Sprintf("(unverified) %s said yes: %s", a.Model, a.Question))
-	}
-	return Line(fmt.Sprintf("(unverified) %s said no: %s", a.Model, a.Question))
-}
-
-// Transcript is all that came with a proposal, in full.
-func Transcript(e store.Evidence) []Row {
-	var r rows
-	for _, line := range e.Transcript {
-		switch line.Role {
-		case store.SpeakerCustomer:
-			r.add("Customer", Plain, "%s", line.Text)
-		case store.SpeakerAgent:
-			r.add("Agent", Faint, "%s", line.Text)
-		case store.SpeakerPerson:
-			r.add("Reviewer", Held, "%s", line.Text)
-		case store.SpeakerNotice:
-			r.add("Notice", Good, "%s", line.Text)
-		case store.SpeakerDraft:
-			r.add("Draft", Held, "(the model's own words, unchecked) %s", line.Text)
-		default:
-			r.add("Other", Faint, "%s: %s", line.Role, line.Text)
+// background is what was looked up and is no cause for a warning.
+func (r *rows) background(c guard.Card, now time.Time) {
+	labels := map[guard.Topic]string{guard.TopicEarlier: "History", guard.TopicProduct: "Product", guard.TopicSimilar: "Team"}
+	for _, signal := range c.Signals {
+		if signal.Warning == "" {
+			r.add(labels[signal.Topic], Plain, "%s", signal.Text)
 		}
 	}
-	for _, call := range e.Reads {
-		r.add("Read", Faint, "%s", Call(call))
+	r.add("Ticket", Plain, "%s", brief(strings.TrimSpace(c.Session.Ticket)))
+	if !c.DataAsOf.IsZero() {
+		r.add("Data", Faint, "imported from a file saved %s ago", Span(now.Sub(c.DataAsOf)))
 	}
-	for _, part := range [][2]string{
-		{"Reason", e.Reason}, {"Thinking", e.Reasoning}, {"Ticket", e.Ticket}, {"Promised", join(e.Terms, ", ")},
-		{"Refers", join(e.References, ", ")}, {"Sent", e.SubmittedAt},
-	} {
-		if part[1] != "" {
-			r.add(part[0], Faint, "(unverified) %s", part[1])
-		}
-	}
-	for _, pair := range details(e) {
-		r.add("Evidence", Faint, "(unverified) %s", pair)
-	}
-	return r
 }

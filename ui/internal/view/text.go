@@ -19,12 +19,15 @@ func Text(text string) string {
 			return ' '
 		case unicode.Is(unicode.Cc, r):
 			return unicode.ReplacementChar
-		case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+		case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point, skinTones):
 			return -1
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
+
+// skinTones are dropped like the joiners between emoji, since terminals disagree on how wide the result is.
+var skinTones = &unicode.RangeTable{R32: []unicode.Range32{{Lo: 0x1f3fb, Hi: 0x1f3ff, Stride: 1}}}
 
 // Line is Text on one line, so that it can't pass for another row of a card or a list.
 func Line(text string) string { return strings.Join(strings.Fields(Text(text)), " ") }
@@ -69,6 +72,21 @@ func Due(due, now time.Time) string {
 	return "due in " + Span(due.Sub(now))
 }
 
+// Ago writes how many days back a moment is: today, yesterday, 3 days ago.
+func Ago(t, now time.Time) string {
+	switch days := int(now.Sub(t).Hours() / 24); {
+	case days < 1:
+		return "today"
+	case days == 1:
+		return "yesterday"
+	default:
+		return fmt.Sprint(days, " days ago")
+	}
+}
+
+// Words writes a code such as fee_waiver as people do.
+func Words[T ~string](code T) string { return strings.ReplaceAll(string(code), "_", " ") }
+
 // Time writes a moment in the user's time zone.
 func Time(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
@@ -88,15 +106,45 @@ const (
 type Row struct {
 	Label, Text string
 	Tone        Tone
+	// Part is its place on a card. Aside follows an item's text, at the right.
+	Part  Part
+	Aside string
 }
+
+// Part is a place on a card.
+type Part int
+
+// The parts. A card has its quote first, then alerts and progress, then items, and facts last.
+const (
+	Fact Part = iota
+	Quote
+	Alert
+	Progress
+	Item
+)
 
 // rows builds a list of rows, leaving out those with nothing to say.
 type rows []Row
 
 func (r *rows) add(label string, tone Tone, format string, args ...any) {
+	r.put(Fact, label, tone, format, args...)
+}
+
+func (r *rows) put(part Part, label string, tone Tone, format string, args ...any) {
 	if text := Line(fmt.Sprintf(format, args...)); text != "" {
-		*r = append(*r, Row{label, text, tone})
+		*r = append(*r, Row{Label: label, Text: text, Tone: tone, Part: part})
 	}
+}
+
+// dotted joins the phrases that aren't empty.
+func dotted(phrases ...string) string { return join(phrases, " · ") }
+
+// labelled is a value after its name, or nothing if there is no value.
+func labelled[T ~string](name string, value T) string {
+	if value == "" {
+		return ""
+	}
+	return name + " " + string(value)
 }
 
 func join[T ~string](items []T, separator string) string {

@@ -12,6 +12,26 @@ import (
 	"countersign/ui/internal/tui/screen"
 )
 
+// First is the ten keys that a new reviewer needs. They belong to other modes, and do nothing here.
+func First() bind.Map {
+	first := bind.Map{Title: "The ten keys that matter", Off: true}
+	for _, key := range [][2]string{
+		{"3", "Go to Holds, the queue of requests that wait for you"},
+		{"j k", "Move down and up it; the card below follows"},
+		{"a", "Approve the card; y confirms"},
+		{"e", "Approve part of it: some items or units, or a lower amount"},
+		{"r", "Reject it; a reason's number confirms"},
+		{"u", "Take a decision back, within five seconds"},
+		{"t", "Read the conversation"},
+		{"v", "See the customer's orders, and raise a request of your own"},
+		{"ctrl+f", "Find a customer, order or request, from any screen"},
+		{"h l", "Turn to the other lists: returns, handoffs, payouts"},
+	} {
+		first.Bindings = append(first.Bindings, bind.Binding{Keys: bind.Keys(key[0]), Help: key[1]})
+	}
+	return first
+}
+
 // New is the Help dialog. It lists the modes in the order given.
 func New(env *screen.Env, modes []bind.Map) screen.Dialog {
 	const keysWidth = 21

@@ -1,90 +1,174 @@
 package holds
 
 import (
-	"cmp"
+	"context"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"countersign/guard"
 	"countersign/store"
+	"countersign/ui/internal/app"
+	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
 )
 
-func (s *Screen) cardPane(size look.Size) look.Block {
-	styles, card := s.env.Styles, s.cardOf(s.detail)
-	pane := look.Pane{
-		Title: styles.Strong.Render(card.Title), Aside: styles.Tone(card.Tone).Render(view.Line(card.Standing)),
-		Body: styles.Rows(card.Rows, size.Inner().Width), More: "enter",
-	}
-	if lines := s.invoiceLines(s.detail, size.Inner().Width); len(pane.Body)+len(lines) <= size.Inner().Height {
-		pane.Body = append(pane.Body, lines...)
-	}
-	return styles.Pane(pane, size)
+// detail is what is known of one row: an action's card, or a handoff laid out as one.
+type detail struct {
+	item
+	// card has only the Wording for a handoff.
+	card    guard.Card
+	face    view.Card
+	context card.Context
+	// transcript is the whole conversation, with what an agent gave as evidence.
+	transcript []view.Row
 }
 
-// cardOf lays out an action's card, or a handoff in the same shape.
-func (s *Screen) cardOf(d detail) view.Card {
-	now := s.env.App.Gate.Now()
-	switch h := d.handoff; {
-	case d.card.ID != "":
-		card := view.CardOf(d.card, now)
-		blocked := slices.ContainsFunc(d.card.Findings, func(f store.Finding) bool { return f.Effect == store.Blocked })
-		if d.card.Status == store.Held && d.card.Barred != nil && !blocked { // a block has a row of its own
-			card.Rows = append([]view.Row{{Label: "Barred", Tone: view.Blocked, Text: view.Line(d.card.Barred.Error())}}, card.Rows...)
-		}
-		if refusal, ok := s.refusals[d.card.ID]; ok {
-			card.Rows = append([]view.Row{{Label: "Refused", Tone: view.Blocked, Text: refusal}}, card.Rows...)
-		}
-		return card
-	case h.ID != "":
-		rows := []view.Row{
-			{Label: "Summary", Tone: view.Held, Text: "(unverified) " + view.Line(h.Text)},
-			{Label: "Urgency", Text: string(h.Urgency)}, {Label: "Rep", Text: view.Line(cmp.Or(h.Rep, "none"))},
-			{Label: "Answered", Text: view.Line(cmp.Or(string(h.AnsweredBy), "not yet"))}, {},
-		}
-		const latest = 6
-		return view.Card{
-			Title: view.Line(string(h.ID) + "  " + h.Name + " needs a person"), Standing: "waiting " + view.Span(now.Sub(h.At)), Tone: view.Held,
-			Rows: append(rows, threadRows(d.thread[max(len(d.thread)-latest, 0):])...),
-		}
+func (s *Screen) loadDetail() tea.Cmd {
+	selected, ok := s.list.Selected()
+	if !ok {
+		s.detailLoads.Drop()
+		s.detail = detail{}
+		return nil
 	}
-	return view.Card{}
+	a, read := s.env.App, readAction
+	if selected.action.ID == "" {
+		read = readHandoff
+	}
+	load := screen.Load(s.env, &s.detailLoads, func(context.Context) (detail, error) { return read(a, selected) }, func(d detail) tea.Cmd {
+		if s.detail = d; d.card.ID != "" {
+			s.warnings[d.card.ID] = guard.Warnings(d.card.Signals)
+		}
+		if d.card.ID != "" && d.card.ID == s.kept.action.ID {
+			s.kept.action = d.card.Listed
+			s.arrange()
+		}
+		return nil
+	})
+	return tea.Batch(load, s.loadWarnings())
 }
 
-// invoiceLines lists the lines that an action is for.
-func (s *Screen) invoiceLines(d detail, width int) (lines look.Block) {
-	styles := s.env.Styles
-	for i, line := range view.Lines(d.card) {
-		label := look.Spaces(look.LabelWidth)
-		if i == 0 {
-			lines, label = append(lines, ""), styles.Faint.Render(look.Fit("Lines", look.LabelWidth))
-		}
-		title := view.Line(line.Title) + "  " + styles.Faint.Render(view.Line(line.Genre))
-		lines = append(lines, look.Spread(label+title, d.card.Currency.Format(line.Amount), width))
+func readAction(a *app.App, row item) (d detail, err error) {
+	if d.card, err = a.Gate.Card(a.Reviewer, row.action.ID); err != nil {
+		return d, err
 	}
-	return lines
+	c, now := d.card, a.Gate.Now()
+	d.item, d.face, d.context, d.transcript = row, view.CardOf(c, now), card.ContextOf(c, now), view.Transcript(c.Session)
+	var since []store.Message
+	for _, message := range c.Conversation {
+		if message.At.After(c.ProposedAt) || c.Session.Transcript == nil {
+			since = append(since, message)
+		}
+	}
+	if since != nil {
+		d.transcript = slices.Concat(d.transcript, []view.Row{{}, {Label: "Since"}}, view.Messages(since))
+	}
+	blocked := slices.ContainsFunc(c.Findings, func(f store.Finding) bool { return f.Effect == store.Blocked })
+	if c.Status == store.Held && c.Barred != nil && !blocked { // a block has a row of its own
+		d.face.Rows = append(d.face.Rows, view.Row{Label: "Not you", Part: view.Progress, Tone: view.Blocked, Text: view.Line(c.Barred.Error())})
+	}
+	return d, nil
 }
 
-func threadRows(thread []store.Message) []view.Row {
-	var evidence store.Evidence
+func readHandoff(a *app.App, row item) (d detail, err error) {
+	h, now := row.handoff, a.Gate.Now()
+	dossier, err := a.Gate.Dossier(a.Reviewer, h.Customer)
+	if err != nil {
+		return d, err
+	}
+	thread, err := a.Gate.Conversation(a.Reviewer, h.Customer, h.Thread)
+	if err != nil {
+		return d, err
+	}
+	d.item, d.transcript = row, view.Messages(thread)
+	d.face, d.context = handoffFace(h, dossier, thread, now), card.Context{Conversation: d.transcript, Orders: dossier.Orders, Now: now}
+	d.card.Wording, err = a.Gate.Wording()
+	return d, err
+}
+
+func handoffFace(h guard.Handoff, dossier guard.Dossier, thread []store.Message, now time.Time) view.Card {
+	face := view.Card{Title: view.Line(string(h.ID) + "  " + h.Name + " needs a person"), Standing: "waiting " + view.Span(now.Sub(h.At)), Tone: view.Faint}
+	add := func(part view.Part, label, text string) {
+		if text != "" {
+			face.Rows = append(face.Rows, view.Row{Part: part, Label: label, Text: view.Line(text)})
+		}
+	}
+	var said store.Evidence
+	reply := ""
 	for _, message := range thread {
-		evidence.Transcript = append(evidence.Transcript, store.Utterance{Role: message.Role, Text: message.Text})
+		if said.Transcript = append(said.Transcript, store.Utterance{Role: message.Role, Text: message.Text}); message.Role == store.SpeakerPerson {
+			reply = message.Text
+		}
 	}
-	return view.Transcript(evidence)
+	if said.Said() != "" {
+		add(view.Quote, "Said", "“"+said.Said()+"”")
+	}
+	if h.Urgency == store.UrgencyHigh {
+		face.Rows = append(face.Rows, view.Row{Part: view.Alert, Tone: view.Held, Text: "the agent marked it urgent"})
+	}
+	add(view.Progress, "Summary", "(unverified) "+h.Text)
+	if h.AnsweredBy != "" {
+		add(view.Progress, "Answered", string(h.AnsweredBy)+": “"+reply+"”")
+	}
+	if dossier.Account != nil {
+		face.Rows = append(face.Rows, view.Customer(*dossier.Account))
+		add(view.Fact, "Email", dossier.Account.Details.Email)
+	}
+	add(view.Fact, "Rep", h.Rep)
+	if len(dossier.Orders) > 0 {
+		latest := dossier.Orders[0]
+		add(view.Fact, "Latest", strings.TrimSuffix(fmt.Sprintf("order %s for %s, placed %s · %s", latest.Name(),
+			latest.Currency.Format(latest.Total), view.Ago(latest.Date, now), view.OrderState(latest)), " · "))
+	}
+	return face
 }
 
-func (s *Screen) showWhole(d detail) {
-	card := s.cardOf(d)
-	s.open(&dialog.Pager{Env: s.env, Title: card.Title, Text: func(width int) look.Block {
-		return append(s.env.Styles.Rows(card.Rows, width), s.invoiceLines(d, width)...)
-	}})
+// face is the card as it shows now, with what only this console knows of it.
+func (s *Screen) face() view.Card {
+	face := s.detail.face
+	if refusal, ok := s.refusals[s.detail.card.ID]; ok {
+		face.Rows = append([]view.Row{{Part: view.Alert, Tone: view.Blocked, Text: refusal}}, face.Rows...)
+	}
+	if s.kept.handoff.ID != "" && s.kept.key() == s.detail.key() {
+		face.Standing = "closed by a colleague"
+	}
+	return face
+}
+
+// desk opens dialogs about the card as it is shown, whatever happens to the queue meanwhile.
+func (s *Screen) desk() card.Desk {
+	shown := s.detail.card
+	return card.Desk{
+		Env: s.env, Card: shown, Face: s.face(), Context: s.detail.context,
+		Decide: func(decision guard.Decision) tea.Cmd { return s.decide(decision, shown.Action) },
+	}
+}
+
+func (s *Screen) showWhole(face view.Card) {
+	s.env.Open(&dialog.Pager{Env: s.env, Title: face.Title, Text: func(width int) look.Block { return card.Text(s.env.Styles, face, width) }})
 }
 
 func (s *Screen) showTranscript(d detail) {
-	rows := append(view.Transcript(d.card.Session), threadRows(d.thread)...)
-	if len(rows) == 0 {
+	if len(d.transcript) == 0 {
 		s.env.Say(view.Faint, "No conversation came with it.")
 		return
 	}
-	s.open(dialog.Rows(s.env, "Transcript of "+d.key(), rows))
+	s.env.Open(dialog.Rows(s.env, "The conversation behind "+d.key(), d.transcript))
+}
+
+func (s *Screen) visit(d detail) tea.Cmd {
+	if d.handoff.ID != "" {
+		return s.env.Visit(screen.Place{Customer: d.handoff.Customer, Thread: d.handoff.Thread})
+	}
+	return s.env.Visit(screen.Place{Customer: d.card.Customer, Order: d.context.Order, Thread: d.card.Thread})
+}
+
+func (s *Screen) claimedByOther(a store.Action) bool {
+	return a.Status == store.Held && a.ClaimedBy != "" && a.ClaimedBy.Folded() != s.env.App.Reviewer.Folded()
 }

@@ -3,37 +3,39 @@ package holds
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/tui/widget"
 )
-
-// pageSize takes in a busy day's queue at once.
-const pageSize = 500
 
 // countedHolds is the longest queue that is read through at each change, to count what needs a lead.
 const countedHolds = 1000
 
 // Screen is a list with the selected row's card.
 type Screen struct {
-	env     *screen.Env
-	shelves []shelf
-	shelf   int
+	env      *screen.Env
+	sections []section
+	section  int
 	// page is what was loaded, and list what is shown of it.
-	page   screen.Page[item]
+	page   page
 	list   widget.List[item]
 	limit  int
 	loaded bool
+	// kept is a row that stays in the list, at keptAt, though the page doesn't have it. It is one that was looked up, or
+	// that left while it was selected: if the next card slid under the cursor, it could be decided unread.
+	kept   item
+	keptAt int
 	detail detail
+	// warnings are those of the holds that have been in sight.
+	warnings map[store.ActionID][]string
 	// needs counts what is waiting for a lead.
-	needs int64
+	needs     int64
+	readiness *guard.Readiness
 
 	filter *widget.Filter
 	order  order
@@ -48,26 +50,22 @@ type Screen struct {
 	// refusals says why a decision was not written, until the card is decided again. unread are those not yet looked at.
 	refusals map[store.ActionID]string
 	unread   []store.ActionID
+	// closed is the latest handoff that this console has closed.
+	closed store.HandoffID
 
-	// sought is an action to select once it has been loaded.
+	// sought is an action to look up and select.
 	sought store.ActionID
-	// errand is the action that the chat sent the reviewer to decide. Deciding it leads back there.
-	errand store.ActionID
 
-	listLoads, detailLoads, needLoads, markLoads screen.Latest
-}
-
-// detail is what is known of one row: an action's card, or a handoff's thread.
-type detail struct {
-	item
-	card   guard.Card
-	thread []store.Message
+	listLoads, detailLoads, warningLoads, needLoads, markLoads, setupLoads screen.Latest
 }
 
 // New makes the screen.
 func New(env *screen.Env) *Screen {
-	s := &Screen{env: env, shelves: shelves(), superseded: map[store.ActionID]int{}, refusals: map[store.ActionID]string{}}
-	s.filter = widget.NewFilter("rule:CS-2 kind:refund customer:maren amount:>20 age:>2h", s.fromTheTop)
+	s := &Screen{
+		env: env, sections: sections(), warnings: map[store.ActionID][]string{},
+		superseded: map[store.ActionID]int{}, refusals: map[store.ActionID]string{},
+	}
+	s.filter = widget.NewFilter("a name, an order, or kind:refund amount:>20 age:>2h rule:CS-2", s.fromTheTop)
 	s.turnTo(waiting)
 	return s
 }
@@ -76,63 +74,45 @@ func (s *Screen) turnTo(n int) {
 	s.listLoads.Drop()
 	s.detailLoads.Drop()
 	s.markLoads.Drop()
-	s.shelf, s.limit, s.loaded, s.detail = n, pageSize, false, detail{}
-	s.page, s.marked = screen.Page[item]{}, map[store.ActionID]int{}
-	s.list = widget.List[item]{Columns: s.shelves[n].columns, Key: item.key, Moved: s.moved, Row: s.row}
+	s.section, s.limit, s.loaded, s.detail, s.kept = n, pageSize, false, detail{}, item{}
+	s.page, s.marked = page{}, map[store.ActionID]int{}
+	s.list = widget.List[item]{Columns: s.sections[n].columns, Key: item.key, Moved: s.moved, Row: s.row}
 }
 
 // fromTheTop reloads the list after its filter or order has changed.
 func (s *Screen) fromTheTop() tea.Cmd {
 	s.listLoads.Drop()
 	s.markLoads.Drop()
-	return s.load(func() { s.list.Set(nil) })
+	s.kept, s.limit, s.loaded = item{}, pageSize, false
+	return s.load()
 }
 
 // Follow implements screen.Linked.
 func (s *Screen) Follow(id store.ActionID) {
-	if s.errand = id; id != "" {
-		s.seek(id)
+	if s.sought = id; id != "" {
+		s.filter.Set("") // its load is not needed, since Refresh comes next
+		s.turnTo(waiting)
 	}
-}
-
-// seek has the next load select an action, wherever it is.
-func (s *Screen) seek(id store.ActionID) {
-	s.filter.Set("") // its load is not needed, since the caller starts one
-	s.sought = id
-	s.turnTo(waiting)
 }
 
 // Refresh implements screen.Screen.
-func (s *Screen) Refresh() tea.Cmd { return tea.Batch(s.load(func() {}), s.countNeeds()) }
+func (s *Screen) Refresh() tea.Cmd {
+	if s.sought != "" {
+		return s.seek()
+	}
+	return tea.Batch(s.load(), s.countNeeds())
+}
 
-func (s *Screen) load(first func()) tea.Cmd {
-	shelf, order, limit, a := s.shelves[s.shelf], s.order, s.limit, s.env.App
-	wanted, _ := parseQuery(s.filter.Value())
-	// An order, or the sum of a filtered queue, takes every row.
-	whole := !order.natural() || shelf.queue && len(wanted) > 0
-	// The load goes on past its page for the row that is to be selected, which new rows may have pushed down.
-	keep := string(s.sought)
-	if selected, ok := s.list.Selected(); keep == "" && ok && s.shelf == everything {
-		keep = selected.key()
-	}
-	key := fmt.Sprintf("holds %d %s %d %q %q", s.shelf, order.name, limit, keep, s.filter.Value())
-	if s.shelf == needsMe {
-		key += string(a.Reviewer)
-	}
-	read := func(ctx context.Context) (screen.Page[item], error) {
-		found, now := keep == "", a.Gate.Now()
-		page, err := screen.Take(only(shelf.list(a), func(i item) bool { return ctx.Err() != nil || wanted.matches(i, now) }), func(items []item) bool {
-			found = found || len(items) > 0 && items[len(items)-1].key() == keep
-			return !whole && found && len(items) >= limit || ctx.Err() != nil
-		})
-		order.sort(page.Items)
-		return page, err
-	}
-	return screen.Load(s.env, &s.listLoads, func(ctx context.Context) (screen.Page[item], error) {
-		return app.Share(ctx, a, key, read)
-	}, func(page screen.Page[item]) tea.Cmd {
-		first()
-		return s.show(page)
+// seek reads the sought action by itself, since it may be far down its list.
+func (s *Screen) seek() tea.Cmd {
+	a, id := s.env.App, s.sought
+	s.sought = ""
+	read := func(context.Context) (guard.Card, error) { return a.Gate.Card(a.Reviewer, id) }
+	return screen.Load(s.env, &s.listLoads, read, func(found guard.Card) tea.Cmd {
+		s.turnTo(sectionOf(found.Action))
+		s.kept, s.keptAt = item{action: found.Listed}, 0
+		s.arrange()
+		return tea.Batch(s.loadDetail(), s.Refresh())
 	})
 }
 
@@ -152,28 +132,42 @@ func (s *Screen) countNeeds() tea.Cmd {
 	}, func(n int64) tea.Cmd { s.needs = n; return nil })
 }
 
-func (s *Screen) show(page screen.Page[item]) tea.Cmd {
-	s.page, s.limit, s.loaded = page, max(s.limit, len(page.Items)), true
-	s.arrange()
-	if s.sought != "" && !s.list.Select(string(s.sought)) && s.shelf != everything {
-		s.turnTo(everything) // someone has decided it meanwhile
-		return s.Refresh()
+func (s *Screen) show(loaded page) tea.Cmd {
+	selected, had := s.list.Selected()
+	switch fresh := !s.loaded || s.page.partial && !s.order.natural(); {
+	case fresh && s.kept.key() == "":
+		s.list.Set(nil) // so that the first row is selected
+	case had && !fresh && !loaded.has(selected) && (s.closed == "" || selected.handoff.ID != s.closed):
+		s.kept, s.keptAt = selected, s.list.Index()
 	}
-	s.sought = ""
-	return s.loadDetail()
+	s.page, s.loaded = loaded, true
+	s.arrange()
+	return tea.Batch(s.loadDetail(), s.loadReadiness())
 }
 
-// arrange shows the loaded rows. A queue leaves out what has just been decided, and ends with what was skipped.
+// arrange shows the loaded rows. A queue leaves out what has just been decided here, and ends with what was skipped.
 func (s *Screen) arrange() {
-	items := slices.Clone(s.page.Items)
-	if s.shelves[s.shelf].queue {
-		items = slices.DeleteFunc(items, func(i item) bool { return s.isPending(i.action.ID) || s.stale(i.action.Action) })
+	items := slices.Clone(s.page.items)
+	if s.sections[s.section].queue && s.skipped != nil {
 		slices.SortStableFunc(items, func(a, b item) int {
 			return slices.Index(s.skipped, a.action.ID) - slices.Index(s.skipped, b.action.ID)
 		})
 	}
+	if s.sections[s.section].queue && s.justDecided(s.kept) || s.page.has(s.kept) {
+		s.kept = item{}
+	}
+	if s.kept.key() != "" {
+		items = slices.Insert(items, min(s.keptAt, len(items)), s.kept)
+	}
+	if s.sections[s.section].queue {
+		items = slices.DeleteFunc(items, s.justDecided)
+	}
 	s.list.Set(items)
-	s.list.More = s.page.More
+	s.list.More = s.page.more
+}
+
+func (s *Screen) justDecided(i item) bool {
+	return s.isPending(i.action.ID) || s.stale(i.action.Action)
 }
 
 func (s *Screen) selectedKey() string {
@@ -183,45 +177,20 @@ func (s *Screen) selectedKey() string {
 
 func (s *Screen) stale(a store.Action) bool { return a.ID != "" && a.Version <= s.superseded[a.ID] }
 
-// open puts up a dialog.
-func (s *Screen) open(dialog screen.Dialog) {
-	s.carryOn()
-	s.env.Open(dialog)
-}
-
-// carryOn notes that the reviewer has gone on working, and so must not be taken back to the chat a moment later.
-func (s *Screen) carryOn() {
-	if s.isPending(s.errand) {
-		s.errand = ""
-	}
+// letGo drops the kept row.
+func (s *Screen) letGo() tea.Cmd {
+	s.kept = item{}
+	s.arrange()
+	return s.loadDetail()
 }
 
 func (s *Screen) moved() tea.Cmd {
-	if s.carryOn(); s.list.NearEnd() && s.limit == len(s.page.Items) {
+	if s.kept.key() != "" && s.kept.key() != s.selectedKey() {
+		return s.letGo()
+	}
+	if s.list.NearEnd() && s.limit == len(s.page.items) {
 		s.limit += pageSize
 		return tea.Batch(s.Refresh(), s.loadDetail())
 	}
 	return s.loadDetail()
-}
-
-func (s *Screen) loadDetail() tea.Cmd {
-	selected, ok := s.list.Selected()
-	if !ok {
-		s.detailLoads.Drop()
-		s.detail = detail{}
-		return nil
-	}
-	a := s.env.App
-	return screen.Load(s.env, &s.detailLoads, func(context.Context) (d detail, err error) {
-		if d.item = selected; selected.action.ID != "" {
-			d.card, err = a.Gate.Card(a.Reviewer, selected.action.ID)
-			return d, err
-		}
-		reader, err := a.Gate.Lookup(selected.handoff.Customer)
-		if err != nil {
-			return d, err
-		}
-		d.thread, err = reader.Messages(selected.handoff.Thread, 0)
-		return d, err
-	}, func(d detail) tea.Cmd { s.detail = d; return nil })
 }

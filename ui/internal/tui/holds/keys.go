@@ -17,14 +17,18 @@ func (s *Screen) Keys() []bind.Map {
 	if s.filter.Typing() {
 		return []bind.Map{filter}
 	}
-	cards := bind.Map{Title: "Holds", Off: s.shelf == handedOff}
+	cards := bind.Map{Title: "Holds", Off: s.section == handedOff}
 	for _, group := range [][]bind.Binding{s.batchKeys(), s.decisionKeys(), s.leadKeys(), s.deskKeys()} {
 		cards.Bindings = append(cards.Bindings, group...)
 	}
 	return []bind.Map{
-		s.undoKeys(), cards, s.handoffKeys(), s.listKeys(), filter, s.list.Keys(),
-		newEdit(s, s.detail.card).Keys()[0].Listed(), newReject(s).Keys()[0].Listed(), newForm(s, form{}, "").Keys()[0].Listed(),
+		s.undoKeys(), s.keptKeys(), s.payoutKeys(), cards, s.handoffKeys(), s.listKeys(), filter, s.list.Keys(),
 	}
+}
+
+// keptKeys let go of a row that has left the list, even if there is no other to move to.
+func (s *Screen) keptKeys() bind.Map {
+	return bind.Map{Off: s.kept.key() == "" || len(s.list.Items()) > 1, Bindings: []bind.Binding{{Keys: bind.Keys("j k down up"), Do: s.letGo}}}
 }
 
 // act is a key that leads to a write. It has a hint only where it is offered.
@@ -45,6 +49,7 @@ func (s *Screen) unready() string {
 func (s *Screen) unwritable() string {
 	role, card := s.env.Overview.Role, s.detail.card
 	return cmp.Or(s.unready(), bind.Unless(role != "", "You aren't a reviewer in this store."),
+		bind.Unless(!s.page.partial || s.order.natural(), "The list is still being sorted."),
 		bind.Unless(role != store.RoleAuditor, "An auditor only reads."),
 		bind.Unless(!s.stale(card.Action), "Your decision is still being written."),
 		bind.Unless(!s.isPending(card.ID), "You have just decided it: u takes that back."))
@@ -80,27 +85,39 @@ func (s *Screen) batchKeys() []bind.Binding {
 	some, none := marked != nil, bind.Unless(marked != nil, "Nothing is marked: space marks a routine card, and * all of them.")
 	return []bind.Binding{
 		act("A", "approve marked", some, "Approve the marked cards together", none, bind.Run(func() { s.askToApproveAll(marked) })),
-		act("R", "reject marked", some, "Reject the marked cards together", none, bind.Run(func() { s.open(newReject(s, marked...)) })),
+		act("R", "reject marked", some, "Reject the marked cards together", none, bind.Run(func() { s.askToRejectAll(marked) })),
 		act("*", "unmark", some, "Mark every routine card in the list, or unmark all",
-			bind.Unless(s.shelves[s.shelf].queue, "Cards are marked in the Waiting list."), s.markAll),
+			bind.Unless(s.sections[s.section].queue, "Cards are marked in the Waiting list."), s.markAll),
 	}
 }
 
 func (s *Screen) decisionKeys() []bind.Binding {
-	card, closed := s.detail.card, s.undecidable()
+	desk, closed := s.desk(), s.undecidable()
+	card, approve := desk.Card, "approve"
 	held := card.Status == store.Held
+	if card.AwaitingReturn {
+		approve = "received"
+	}
+	lowerable := card.Amount > 0 || len(card.Lines) > 1 || len(card.Units) > 0
 	return []bind.Binding{
-		act("a", "approve", held, "Approve it as proposed", cmp.Or(closed, s.barred()), bind.Run(func() { s.askToApprove(card) })),
-		act("e", "edit", held, "Approve part of it: some lines, or a lower amount",
-			cmp.Or(closed, bind.Unless(card.Amount > 0, "It has no amount to lower.")), bind.Run(func() { s.open(newEdit(s, card)) })),
-		act("r", "reject", held, "Reject it, with a reason", closed, bind.Run(func() { s.open(newReject(s, card.Action)) })),
-		act("x", "escalate", held, "Leave it for someone else to approve, with a note", closed, bind.Run(func() { s.askToEscalate(card) })),
+		act("a", approve, held, "Approve it as proposed, or mark its return as received", cmp.Or(closed, s.barred()), bind.Run(desk.Approve)),
+		act("e", "edit", held && lowerable, "Approve part of it: some items or units, or a lower amount",
+			cmp.Or(closed, bind.Unless(lowerable, "It has nothing to lower.")), bind.Run(desk.Edit)),
+		act("r", "reject", held, "Reject it, with a reason", closed, bind.Run(desk.Reject)),
+		s.visitKey(),
+		act("x", "escalate", held, "Leave it for someone else to approve, with a note", closed, bind.Run(desk.Escalate)),
 	}
 }
 
+func (s *Screen) visitKey() bind.Binding {
+	shown := s.detail
+	return act("v", "customer", shown.key() != "", "Open the customer's page, from which you can raise a request", s.unready(),
+		func() tea.Cmd { return s.visit(shown) })
+}
+
 func (s *Screen) deskKeys() []bind.Binding {
-	card, closed := s.detail.card, s.undecidable()
-	held, queue, claim := card.Status == store.Held, s.shelves[s.shelf].queue, "claim"
+	desk, card, closed := s.desk(), s.detail.card, s.undecidable()
+	held, queue, claim := card.Status == store.Held, s.sections[s.section].queue, "claim"
 	if card.ClaimedBy != "" {
 		claim = "release"
 	}
@@ -115,17 +132,18 @@ func (s *Screen) deskKeys() []bind.Binding {
 			cmp.Or(s.unready(), bind.Unless(queue, "Only a queue has a back to send it to.")), s.skip),
 		act("i", "ask", held && !view.Paused(card.Action), "Ask the customer for information, which pauses the clock",
 			cmp.Or(closed, bind.Unless(!view.Paused(card.Action), "The customer has yet to answer the last question.")),
-			bind.Run(func() { s.askTheCustomer(card) })),
+			bind.Run(desk.Ask)),
 		act("c", claim, held, "Claim it, so that others see it is taken, or release it", cmp.Or(closed, theirs),
 			func() tea.Cmd { return s.claimOrRelease(card) }),
 		act("space", "mark", held && queue && s.unmarkable(card) == "", "Mark or unmark a routine card, to decide several together", unmarkable,
 			func() tea.Cmd { return s.toggleMark(card) }),
-		act("n", "note", card.ID != "", "Add a private note", s.unwritable(), bind.Run(func() { s.askForNote(card) })),
+		act("n", "note", card.ID != "", "Add a private note", s.unwritable(), bind.Run(func() { s.askForNote(desk) })),
 	}
 }
 
 func (s *Screen) leadKeys() []bind.Binding {
 	card, role, closed := s.detail.card, s.env.Overview.Role, s.unwritable()
+	desk, inDoubt := s.desk(), card.Bill != nil && card.Bill.Doubt != ""
 	isBlocked, isLead := card.Status == store.Blocked, role == store.RoleLead
 	reopenable := card.ID != "" && card.Status != store.Held && card.ReopenedAs == "" && (card.Status != store.Applied || card.Edited())
 	decided := card.DecidedBy != "" && card.Status != store.Held
@@ -136,35 +154,44 @@ func (s *Screen) leadKeys() []bind.Binding {
 		act("o", "reopen", reopenable, "Put a rejected, edited, expired or blocked action back in the queue",
 			cmp.Or(senior, bind.Unless(reopenable, "Only a rejected, edited, expired or blocked action can be reopened, and only once."),
 				bind.Unless(isLead || !isBlocked, "Only a lead can reopen what the gate blocked.")),
-			bind.Run(func() { s.askToReopen(card) })),
+			bind.Run(func() { s.askToReopen(desk) })),
+		act("L", "what is left", inDoubt && isLead, "Say which of two figures is left on an order that is in doubt",
+			cmp.Or(grants, bind.Unless(inDoubt, "There is no doubt about what is left.")), bind.Run(func() { s.askWhatIsLeft(desk) })),
 		act("O", "override", isBlocked && isLead, "Grant this customer an override", grants,
-			bind.Run(func() { s.askToGrant(card, store.GrantOverride) })),
+			bind.Run(func() { s.askToGrant(desk, store.GrantOverride) })),
 		act("E", "exception", isBlocked && isLead, "Grant this customer an exception", grants,
-			bind.Run(func() { s.askToGrant(card, store.GrantException) })),
+			bind.Run(func() { s.askToGrant(desk, store.GrantException) })),
 		act("T", "training case", decided, "Turn a decided hold into a training case",
 			cmp.Or(s.unready(), bind.Unless(decided, "A training case needs a hold that a person has approved or rejected.")),
 			func() tea.Cmd { return s.addToTraining(card) }),
-		act("D", "dispute", decided, "Record a dispute on its invoice", cmp.Or(senior, known), bind.Run(func() { s.askToDispute(card) })),
+		act("D", "dispute", decided, "Record a dispute on its invoice", cmp.Or(senior, known), bind.Run(func() { s.askToDispute(desk) })),
 	}
 }
 
 func (s *Screen) handoffKeys() bind.Map {
-	h, closed := s.detail.handoff, s.unwritable()
-	return bind.Map{Title: "Handoffs", Off: s.shelf != handedOff, Bindings: []bind.Binding{
-		act("a", "answer", h.ID != "", "Answer the customer", closed, bind.Run(func() { s.askForReply(h) })),
+	h, desk, closed := s.detail.handoff, s.desk(), s.unwritable()
+	raise := s.visitKey()
+	raise.Keys, raise.Help = bind.Keys("v r"), "Open the customer's orders, to raise a refund, replacement or cancellation"
+	if raise.Hint != "" {
+		raise.Hint = "orders, refund"
+	}
+	return bind.Map{Title: "Handoffs", Off: s.section != handedOff, Bindings: []bind.Binding{
+		act("a", "answer", h.ID != "", "Answer the customer", closed, bind.Run(func() { s.askForReply(desk, h) })),
+		raise,
 		act("c", "close", h.ID != "", "Close the handoff", closed, bind.Run(func() { s.askToClose(h) })),
 	}}
 }
 
 func (s *Screen) listKeys() bind.Map {
-	shown, unready := s.detail, s.unready()
+	shown, face, unready := s.detail, s.face(), s.unready()
 	return bind.Map{Title: "Holds: lists and cards", Bindings: []bind.Binding{
-		{Keys: bind.Keys("t"), Hint: "transcript", Help: "Read the conversation behind it", Disabled: unready,
+		{Keys: bind.Keys("t"), Hint: "conversation", Help: "Read the conversation behind it", Disabled: unready,
 			Do: bind.Run(func() { s.showTranscript(shown) })},
-		{Keys: bind.Keys("l right"), Hint: "lists", Help: "Show the next list: waiting, needs me, handoffs, payouts, blocked, overridden, all",
-			Do: func() tea.Cmd { return s.step(1) }},
-		{Keys: bind.Keys("h left"), Help: "Show the list before", Do: func() tea.Cmd { return s.step(-1) }},
+		{Keys: bind.Keys("l right"), Hint: "lists", Help: "Show the next list: waiting, needs me, returns, handoffs, payouts, blocked, overridden, all",
+			Do: func() tea.Cmd { return s.turn(1) }},
+		{Keys: bind.Keys("h left"), Help: "Show the list before", Do: func() tea.Cmd { return s.turn(-1) }},
 		{Keys: bind.Keys("S"), Hint: "sort", Help: "Sort by due time, amount, age, customer, kind or rule", Pace: bind.Last, Do: bind.Run(s.pickOrder)},
-		{Keys: bind.Keys("enter"), Help: "Show the whole card", Disabled: unready, Do: bind.Run(func() { s.showWhole(shown) })},
+		{Keys: bind.Keys("enter"), Help: "Show the whole card, with its rule ids and the agent's grounds", Disabled: unready,
+			Do: bind.Run(func() { s.showWhole(face) })},
 	}}
 }

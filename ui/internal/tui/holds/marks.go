@@ -1,6 +1,7 @@
 package holds
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +11,10 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
+	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/dialog"
+	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
 )
@@ -22,10 +26,13 @@ func (s *Screen) isMarked(a store.Action) bool {
 }
 
 // markedCards are only those in the list, so that a filter never hides part of a batch.
-func (s *Screen) markedCards() (cards []store.Action) {
+func (s *Screen) markedCards() (cards []guard.Listed) {
+	if len(s.marked) == 0 {
+		return nil
+	}
 	for _, i := range s.list.Items() {
 		if s.isMarked(i.action.Action) {
-			cards = append(cards, i.action.Action)
+			cards = append(cards, i.action)
 		}
 	}
 	return cards
@@ -37,14 +44,16 @@ func (s *Screen) unmarkable(card guard.Card) string {
 	switch {
 	case card.Status != store.Held:
 		why = "it isn't waiting"
+	case card.AwaitingReturn:
+		why = "it awaits a return"
 	case view.Paused(card.Action):
 		why = "the customer has yet to answer"
 	case s.claimedByOther(card.Action):
 		why = string(card.ClaimedBy) + " has claimed it"
 	case card.Barred != nil:
 		why = card.Barred.Error()
-	case !guard.Routine(card.Action):
-		why = "it is flagged (" + view.Flags(card.Action) + "), so decide it by itself"
+	case !card.Routine():
+		why = "it is flagged (" + cmp.Or(strings.Join(s.flagsOf(card.Action), ", "), "a new address") + "), so decide it by itself"
 	default:
 		return ""
 	}
@@ -83,6 +92,9 @@ func (s *Screen) markAll() tea.Cmd {
 		}
 		return cards, nil
 	}, func(cards []guard.Card) tea.Cmd {
+		for _, card := range cards {
+			s.warnings[card.ID] = guard.Warnings(card.Signals)
+		}
 		cards = slices.DeleteFunc(cards, func(card guard.Card) bool { return s.unmarkable(card) != "" })
 		for _, card := range cards {
 			s.marked[card.ID] = card.Version
@@ -96,29 +108,50 @@ func (s *Screen) markAll() tea.Cmd {
 	})
 }
 
-func (s *Screen) askToApproveAll(cards []store.Action) {
-	const named = 12
-	var ids []string
-	largest, customers := cards[0], map[store.CustomerID]bool{}
+func actionsOf(cards []guard.Listed) []store.Action {
+	actions := make([]store.Action, len(cards))
 	for i, card := range cards {
-		if customers[card.Customer] = true; card.Amount > largest.Amount {
-			largest = card
-		}
-		if i < named {
-			ids = append(ids, string(card.ID))
-		} else if i == named {
-			ids = append(ids, fmt.Sprintf("and %d more", len(cards)-named))
-		}
+		actions[i] = card.Action
 	}
-	s.open(&dialog.Confirm{
-		Env: s.env, Title: "Approve " + tally(cards) + "?", Verb: "approve",
-		Rows: []view.Row{
-			{Label: "Holds", Text: strings.Join(ids, ", ")}, {Label: "For", Text: view.Count(len(customers), "customer")},
-			{Label: "Largest", Text: fmt.Sprintf("%s, %s", largest.ID, view.Terms(largest.Terms))},
-			{Label: "Then", Tone: view.Held, Text: "each is checked again and gets its own trail record; if one fails, none is paid"},
-		},
-		Yes: func() tea.Cmd { return s.decide(guard.Decision{Choice: guard.Approve}, cards...) },
-	})
+	return actions
+}
+
+// batchFace lists who, what and how much, for each card of a batch.
+func batchFace(cards []guard.Listed) view.Card {
+	face := view.Card{Title: tally(actionsOf(cards))}
+	for _, c := range cards {
+		row := view.Row{Part: view.Item, Text: fmt.Sprintf("%s %s", c.ID, c.Name), Aside: view.Terms(c.Terms)}
+		if c.Invoice != "" {
+			row.Text += " · order " + string(c.Invoice)
+		}
+		if c.TypedBy != "" {
+			row.Text += " · typed by " + string(c.TypedBy)
+		}
+		face.Rows = append(face.Rows, row)
+	}
+	return face
+}
+
+// askToApproveAll scrolls, so that every card of the batch can be read before it is paid.
+func (s *Screen) askToApproveAll(cards []guard.Listed) {
+	styles, face := s.env.Styles, batchFace(cards)
+	yes := bind.Binding{Keys: bind.Keys("y Y"), Hint: "approve all", Pace: bind.Alone, Do: func() tea.Cmd {
+		s.env.CloseAll()
+		return s.decide(guard.Decision{Choice: guard.Approve}, actionsOf(cards)...)
+	}}
+	no := bind.Binding{Keys: bind.Keys("n N"), Do: bind.Run(s.env.Close)}
+	s.env.Open(&dialog.Pager{Env: s.env, Title: "Approve " + face.Title + "?", Extra: []bind.Binding{yes, no}, Text: func(width int) look.Block {
+		then := look.Paragraph(styles.Faint, "Each is checked again. If one fails, none is paid.", width)
+		return slices.Concat(then, look.Block{""}, card.Text(styles, face, width))
+	}})
+}
+
+func (s *Screen) askToRejectAll(cards []guard.Listed) {
+	face := batchFace(cards)
+	card.Desk{
+		Env: s.env, Card: guard.Card{Listed: cards[0], Wording: s.detail.card.Wording}, Face: face, Subject: face.Title,
+		Decide: func(decision guard.Decision) tea.Cmd { return s.decide(decision, actionsOf(cards)...) },
+	}.Reject()
 }
 
 // tally is a count and a sum: 3 holds, $12.50.

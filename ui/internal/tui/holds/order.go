@@ -58,7 +58,7 @@ func (s *Screen) pickOrder() {
 	}
 	picker.List.Set(orders())
 	picker.List.Select(s.order.name)
-	s.open(picker)
+	s.env.Open(picker)
 }
 
 // skip sends the selected card to the back of this console's queue, and selects the one after it.

@@ -101,14 +101,15 @@ func (s *Screen) commit(p *pending) tea.Cmd {
 			for _, card := range p.cards {
 				s.superseded[card.ID] = card.Version
 			}
+			clear(s.warnings) // each decision is an earlier refund, or a precedent, for the others
+			if playing := s.env.Playing; playing != nil && playing.ID == p.cards[0].Customer && decided[0].Status != store.Held {
+				outcome.Text += ". Chat (2) has the notice."
+			}
 		}
 		s.arrange()
 		// Good news must not push a refusal off the screen.
 		if err != nil || len(s.unread) == 0 {
 			s.env.Say(outcome.Tone, outcome.Text)
-		}
-		if err == nil && p.has(s.errand) && decided[0].Status != store.Held && s.env.Showing() == screen.Holds {
-			return tea.Batch(s.env.Show(screen.Chat, ""), s.env.Sync())
 		}
 		return s.env.Sync()
 	})
@@ -120,6 +121,8 @@ func (p *pending) outcome(decided []store.Action, err error) view.Row {
 		return view.Row{Tone: view.Blocked, Text: view.Line(fmt.Sprintf("Could not %s: %v", p, err))}
 	case p.choice == guard.Ask:
 		return view.Row{Tone: view.Held, Text: fmt.Sprintf("%s is paused until the customer answers.", decided[0].ID)}
+	case len(decided) == 1 && decided[0].Status == store.Held && decided[0].AwaitingReturn:
+		return view.Row{Tone: view.Good, Text: fmt.Sprintf("%s is approved, and waits in Returns for the goods.", decided[0].ID)}
 	case len(decided) == 1 && decided[0].Status == store.Held:
 		return view.Row{Tone: view.Held, Text: view.Outcome(decided[0])}
 	case len(decided) == 1:
@@ -166,7 +169,7 @@ func (s *Screen) showRefusal() tea.Cmd {
 	if s.unread = s.unread[1:]; s.list.Select(string(id)) {
 		return s.moved()
 	}
-	s.seek(id)
+	s.Follow(id)
 	return s.Refresh()
 }
 

@@ -45,7 +45,10 @@ func parseTerm(field, value string) (term func(item, time.Time) bool, problem st
 	case "":
 		return has(func(i item) string {
 			a := i.action
-			return strings.Join([]string{i.key(), i.name(), string(a.Kind), view.Flags(a.Action), string(a.ClaimedBy), i.why, i.handoff.Text}, " ")
+			flags := view.Flags(a.Action)
+			return strings.Join([]string{
+				i.key(), i.name(), string(a.Invoice), string(a.Kind), flags, view.Words(flags), string(a.ClaimedBy), i.why, i.handoff.Text,
+			}, " ")
 		}), ""
 	case "kind":
 		return has(func(i item) string { return string(i.action.Kind) }), ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/tui/widget"
 	"countersign/ui/internal/view"
@@ -13,10 +14,15 @@ import (
 
 func actionColumns(flags, last string) []widget.Column {
 	return []widget.Column{
-		{Title: "  Id", Width: 6, Whole: true}, {Title: "Customer", Extra: 1}, {Title: "Action", Width: 6, Whole: true},
-		{Title: "Amount", Width: 7, Right: true, Whole: true}, {Title: flags, Extra: 1},
-		{Title: last, Width: 6, Right: true, Whole: true},
+		{Title: "  Id", Width: 6, Whole: true}, {Title: "Customer", Extra: 1, Most: 28}, {Title: "Request", Width: 7, Whole: true},
+		{Title: "Amount", Width: 7, Right: true, Whole: true}, {Title: "Order", Width: 5, Whole: true, From: 100},
+		{Title: flags, Extra: 2}, {Title: last, Width: 6, Right: true, Whole: true},
 	}
+}
+
+var kindWords = map[store.Kind]string{
+	store.PlanChange: "plan", store.FeeWaiver: "waiver", store.Cancellation: "cancel", store.AddressChange: "address",
+	store.Replacement: "replace",
 }
 
 func (s *Screen) row(i item) []widget.Cell {
@@ -33,8 +39,33 @@ func (s *Screen) row(i item) []widget.Cell {
 	if s.isMarked(a.Action) {
 		id = widget.Cell{Text: "✓ " + string(a.ID), Tone: view.Good}
 	}
-	kind := cmp.Or(map[store.Kind]string{store.PlanChange: "plan", store.FeeWaiver: "waiver"}[a.Kind], words(a.Kind))
-	return []widget.Cell{id, {Text: a.Name}, {Text: kind}, {Text: amount}, s.flags(i), s.standing(a.Action, now)}
+	return []widget.Cell{
+		id, {Text: a.Name}, {Text: cmp.Or(kindWords[a.Kind], view.Words(a.Kind))}, {Text: amount},
+		{Text: string(a.Invoice), Tone: view.Faint}, s.flags(i), s.standing(a.Action, now),
+	}
+}
+
+// flagsOf says in a word or two each what is unusual about an action. A rule whose id isn't words speaks for itself.
+func (s *Screen) flagsOf(a store.Action) (flags []string) {
+	if a.Status == store.Held && len(a.EscalatedBy) > 0 {
+		flags = append(flags, "escalated")
+	}
+	if a.Status == store.Held && len(a.Votes) > 0 && !a.AwaitingReturn {
+		flags = append(flags, "1 of 2 approvals")
+	}
+	for _, f := range a.Findings {
+		switch id := string(f.Rule); {
+		case guard.Usual(a.Terms, f):
+		case id == strings.ToLower(id):
+			flags = append(flags, view.Words(id))
+		default:
+			flags = append(flags, f.Text)
+		}
+	}
+	if a.Status == store.Held {
+		flags = append(flags, s.warnings[a.ID]...)
+	}
+	return flags
 }
 
 // flags puts first what the desk has done with a card, since a narrow column shows only the start.
@@ -55,7 +86,12 @@ func (s *Screen) flags(i item) widget.Cell {
 	if a.Status == store.Held && slices.Contains(s.skipped, a.ID) {
 		flags = append(flags, "skipped")
 	}
-	if rest := cmp.Or(i.why, view.Flags(a)); rest != "" {
+	if a.Status == store.Held && a.RaisedBy != "" {
+		flags = append(flags, "raised by "+string(a.RaisedBy))
+	}
+	if s.section == payouts && i.action.PayoutResult != "" {
+		flags = append(flags, i.action.PayoutResult)
+	} else if rest := cmp.Or(i.why, strings.Join(s.flagsOf(a), ", ")); rest != "" {
 		flags = append(flags, rest)
 	}
 	return widget.Cell{Text: strings.Join(flags, ", "), Tone: tone}
@@ -63,13 +99,15 @@ func (s *Screen) flags(i item) widget.Cell {
 
 func (s *Screen) standing(a store.Action, now time.Time) widget.Cell {
 	switch {
-	case a.Payout.State == store.PayoutFailed:
+	case a.Status == store.Held && a.AwaitingReturn:
+		return widget.Cell{Text: "on return", Tone: view.Faint}
+	case a.Payout.State == store.PayoutFailed || a.Payout.Stopped && a.Status == store.Applied:
 		return widget.Cell{Text: view.Status(a), Tone: view.Blocked}
 	case a.Payout.State == store.PayoutUnknown:
 		return widget.Cell{Text: view.Status(a), Tone: view.Held}
 	case view.Paused(a):
 		return widget.Cell{Text: "paused", Tone: view.Held}
-	case a.Status != store.Held || !s.shelves[s.shelf].queue:
+	case a.Status != store.Held || !s.sections[s.section].queue:
 		return widget.Cell{Text: view.Status(a), Tone: view.StatusTone(a.Status)}
 	case now.After(a.DueAt):
 		return widget.Cell{Text: view.Span(now.Sub(a.DueAt)) + " late", Tone: view.Blocked}
@@ -89,6 +127,3 @@ func handoffRow(i item, now time.Time) []widget.Cell {
 		{Text: string(h.ID), Tone: view.Faint}, {Text: h.Name}, {Text: h.Text}, urgency, {Text: view.Span(now.Sub(h.At)), Tone: view.Faint},
 	}
 }
-
-// words writes a code such as fee_waiver as people do.
-func words[T ~string](code T) string { return strings.ReplaceAll(string(code), "_", " ") }

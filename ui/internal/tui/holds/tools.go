@@ -9,6 +9,7 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/drill"
+	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
@@ -41,54 +42,68 @@ func (s *Screen) claimOrRelease(card guard.Card) tea.Cmd {
 	return s.touch(card, guard.Decision{Choice: guard.Claim}, fmt.Sprintf("Claimed %s: others see that you have it.", card.ID))
 }
 
-func (s *Screen) askForNote(card guard.Card) {
-	s.open(newForm(s, form{
-		title: "A private note on " + string(card.ID), rows: s.about(card), label: "Note", verb: "save", required: true,
-		send: func(note string) tea.Cmd {
-			return s.touch(card, guard.Decision{Choice: guard.Annotate, Note: note}, fmt.Sprintf("Noted on %s.", card.ID))
+func (s *Screen) askForNote(desk card.Desk) {
+	c := desk.Card
+	desk.Write(card.Form{
+		Title: "A private note on " + string(c.ID), Label: "Note", Verb: "save", Required: true,
+		Placeholder: "for reviewers; the customer never sees it",
+		Send: func(note string) tea.Cmd {
+			return s.touch(c, guard.Decision{Choice: guard.Annotate, Note: note}, fmt.Sprintf("Noted on %s.", c.ID))
 		},
-	}, "for reviewers; the customer never sees it"))
+	})
 }
 
-func (s *Screen) askToGrant(card guard.Card, kind store.GrantKind) {
-	a := s.env.App
+func (s *Screen) askToReopen(desk card.Desk) {
+	c := desk.Card
+	s.env.Open(&dialog.Confirm{
+		Env: s.env, Title: fmt.Sprintf("Reopen %s?", c.ID), Verb: "reopen",
+		Rows: []view.Row{
+			{Label: "For", Text: c.Name}, {Label: "Asked", Text: view.Terms(c.Asked)}, {Label: "Now", Text: view.Status(c.Action)},
+			{Label: "Then", Text: "what wasn't paid goes back in the queue, and the customer is told"},
+		},
+		Yes: func() tea.Cmd { return desk.Decide(guard.Decision{Choice: guard.Reopen}) },
+	})
+}
+
+func (s *Screen) askToGrant(desk card.Desk, kind store.GrantKind) {
+	a, c := s.env.App, desk.Card
 	means := map[store.GrantKind]string{
 		store.GrantOverride:  "once, a block that the policy lets a lead override becomes a hold; reopen a blocked card to use it",
 		store.GrantException: "rules that ask for an exception ticket find one for this customer, from now on",
 	}[kind]
-	rows := []view.Row{{Label: "For", Text: card.Name}, {Label: "Then", Tone: view.Held, Text: means}}
-	s.open(newForm(s, form{
-		title: fmt.Sprintf("Grant an %s?", kind), rows: rows, label: "Why", verb: "grant", required: true,
-		send: func(note string) tea.Cmd {
-			grant := func(context.Context) (string, error) { return a.Gate.Grant(a.Reviewer, kind, card.Customer, note) }
+	rows := []view.Row{{Label: "For", Text: c.Name}, {Label: "Then", Text: means}}
+	desk.Write(card.Form{
+		Title: fmt.Sprintf("Grant an %s?", kind), Rows: rows, Label: "Why", Verb: "grant", Required: true,
+		Placeholder: "for the trail; the customer never sees it",
+		Send: func(note string) tea.Cmd {
+			grant := func(context.Context) (string, error) { return a.Gate.Grant(a.Reviewer, kind, c.Customer, note) }
 			return writeAtOnce(s, grant, func(issued string) {
 				// A message would go at the next key, and a token is never shown again.
-				s.open(dialog.Rows(s.env, fmt.Sprintf("Granted an %s", kind), append(rows,
+				s.env.Open(dialog.Rows(s.env, fmt.Sprintf("Granted an %s", kind), append(rows,
 					view.Row{Label: "Code", Tone: view.Good, Text: issued},
 					view.Row{Tone: view.Faint, Text: "Only an outside agent needs the code. Copy it now if one does."})))
 			})
 		},
-	}, "for the trail; the customer never sees it"))
+	})
 }
 
-func (s *Screen) askToDispute(card guard.Card) {
-	a, invoice, charge := s.env.App, store.InvoiceID(""), "no invoice in particular"
-	if card.Bill != nil {
-		invoice, charge = card.Bill.ID, "invoice "+string(card.Bill.ID)
+func (s *Screen) askToDispute(desk card.Desk) {
+	a, c, invoice, charge := s.env.App, desk.Card, store.InvoiceID(""), "no order in particular"
+	if c.Bill != nil {
+		invoice, charge = c.Bill.ID, "order "+string(c.Bill.Name())
 	}
-	s.open(newForm(s, form{
-		title: "Record a dispute?", label: "Note", verb: "record", required: true,
-		rows: []view.Row{
-			{Label: "For", Text: card.Name}, {Label: "On", Text: charge},
-			{Label: "Then", Tone: view.Held, Text: "the rules count it until `console dispute close` ends it"},
+	desk.Write(card.Form{
+		Title: "Record a dispute?", Label: "Note", Verb: "record", Required: true, Placeholder: "what the bank said, or its reference",
+		Rows: []view.Row{
+			{Label: "For", Text: c.Name + ", on " + charge}, {Label: "Then", Text: "the rules count it until `console dispute close` ends it"},
 		},
-		send: func(note string) tea.Cmd {
+		Send: func(note string) tea.Cmd {
 			open := func(context.Context) (store.Dispute, error) {
-				return a.Gate.OpenDispute(a.Reviewer, card.Customer, invoice, note)
+				return a.Gate.OpenDispute(a.Reviewer, c.Customer, invoice, note)
 			}
 			return writeAtOnce(s, open, func(d store.Dispute) { s.env.Say(view.Good, fmt.Sprintf("Recorded dispute %s on %s.", d.ID, charge)) })
 		},
-	}, "what the bank said, or its reference"))
+	})
 }
 
 func (s *Screen) addToTraining(card guard.Card) tea.Cmd {
@@ -100,29 +115,29 @@ func (s *Screen) addToTraining(card guard.Card) tea.Cmd {
 
 func (s *Screen) answerHandoff(h guard.Handoff, reply string, closing bool, done string) tea.Cmd {
 	a := s.env.App
+	if closing {
+		s.closed = h.ID
+	}
 	answer := func(context.Context) (store.Handoff, error) {
 		return a.Gate.AnswerHandoff(a.Reviewer, h.ID, reply, closing)
 	}
 	return writeAtOnce(s, answer, func(store.Handoff) { s.env.Say(view.Good, fmt.Sprintf("%s %s.", done, h.ID)) })
 }
 
-func aboutHandoff(h guard.Handoff) []view.Row {
-	return []view.Row{{Label: "For", Text: h.Name}, {Label: "About", Text: "(unverified) " + view.Line(h.Text)}}
-}
-
-func (s *Screen) askForReply(h guard.Handoff) {
-	s.open(newForm(s, form{
-		title: "Answer " + string(h.ID), rows: aboutHandoff(h), label: "Reply", verb: "send", required: true,
-		send: func(reply string) tea.Cmd { return s.answerHandoff(h, reply, false, "Answered") },
-	}, "the customer reads this in their chat"))
+func (s *Screen) askForReply(desk card.Desk, h guard.Handoff) {
+	desk.Write(card.Form{
+		Title: "Answer " + string(h.ID), Label: "Reply", Verb: "send", Required: true, Replies: desk.Card.Wording.Replies(),
+		Placeholder: "the customer reads this in their chat",
+		Send:        func(reply string) tea.Cmd { return s.answerHandoff(h, reply, false, "Answered") },
+	})
 }
 
 func (s *Screen) askToClose(h guard.Handoff) {
-	rows := aboutHandoff(h)
+	rows := []view.Row{{Label: "For", Text: h.Name}, {Label: "About", Text: "(unverified) " + view.Line(h.Text)}}
 	if h.AnsweredBy == "" {
 		rows = append([]view.Row{{Label: "Careful", Tone: view.Held, Text: "nobody has answered it here"}}, rows...)
 	}
-	s.open(&dialog.Confirm{
+	s.env.Open(&dialog.Confirm{
 		Env: s.env, Title: fmt.Sprintf("Close %s?", h.ID), Rows: rows, Verb: "close",
 		Yes: func() tea.Cmd { return s.answerHandoff(h, "", true, "Closed") },
 	})

@@ -6,38 +6,37 @@ import (
 	"strings"
 
 	"countersign/store"
+	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/tui/widget"
 	"countersign/ui/internal/view"
-)
-
-const (
-	// cardHeight is enough for a usual card, which comes before the length of the list.
-	cardHeight = 15
-	// shortList keeps its height when a message takes a line from a small window, so that the card doesn't jump.
-	shortList = 8
 )
 
 // View implements screen.Screen.
 func (s *Screen) View(size look.Size) look.Block {
-	styles, shelf := s.env.Styles, s.shelves[s.shelf]
-	list, detail := size.Split(max(size.Height-cardHeight, min(shortList, size.Height*4/9)))
+	styles, section := s.env.Styles, s.sections[s.section]
+	list, detail := card.Layout(size)
 	empty := len(s.list.Items()) == 0 && s.loaded
 	if empty {
 		list = size
 	}
 	pane := look.Pane{Focused: true, Aside: s.total(), Foot: s.status(list.Width - 10)}
-	pane.Title = s.shelfBar(list.Width - 10 - look.Width(pane.Aside))
+	pane.Title = s.sectionBar(list.Width - 10 - look.Width(pane.Aside))
 	room := list.Inner()
 	pane.Body = s.filterLine(room.Width)
 	room.Height -= len(pane.Body)
 	switch {
 	case !empty:
 		pane.Body = append(pane.Body, s.list.View(styles, room)...)
-		return size.Join(styles.Pane(pane, list), s.cardPane(detail))
+		return append(styles.Pane(pane, list), card.View(styles, s.face(), s.detail.context, "enter", detail)...)
+	case s.page.partial:
+		pane.Body = append(pane.Body, styles.Empty("Searching…", "Nothing matches among the first rows.", room)...)
 	case s.filter.Value() != "":
 		pane.Body = append(pane.Body, styles.Empty("Nothing here matches", "Change the filter with /, or clear it with esc.", room)...)
+	case s.setupList(room) != nil:
+		pane.Body = s.setupList(room)
 	default:
-		pane.Body = append(pane.Body, styles.Empty(shelf.empty, shelf.next, room)...)
+		pane.Body = append(pane.Body, styles.Empty(section.empty, section.next, room)...)
 	}
 	return styles.Pane(pane, size)
 }
@@ -53,59 +52,55 @@ func (s *Screen) filterLine(width int) look.Block {
 
 // total is the count and sum of the rows in the list.
 func (s *Screen) total() string {
-	var cards []store.Action
+	var sums store.Sums
+	count := len(s.list.Items())
 	for _, i := range s.list.Items() {
-		cards = append(cards, i.action.Action)
+		if i.action.Amount > 0 && i.key() != s.kept.key() {
+			sums.Add(i.action.Amount, i.action.Currency)
+		}
 	}
-	text := sum(cards)
 	switch {
-	case s.list.More && s.shelf == waiting:
-		text = view.Line(s.env.Overview.Held.String())
-	case s.list.More || text == "":
+	case s.page.more && s.page.whole:
+		sums, count = s.page.sums, s.page.count
+	case s.page.more && s.section == waiting && s.filter.Value() == "":
+		sums = s.env.Overview.Held
+	case s.page.more:
 		return ""
-	case s.filter.Value() != "" || s.shelf > payouts:
-		text = fmt.Sprintf("%d for %s", len(cards), text)
+	}
+	text := view.Line(sums.String())
+	if text == "" {
+		return ""
+	} else if s.filter.Value() != "" || s.section > payouts {
+		text = fmt.Sprintf("%d for %s", count, text)
 	}
 	return s.env.Styles.Strong.Render(look.Cut(text, 28))
 }
 
-// shelfBar names as many of the lists as fit, around the one in view.
-func (s *Screen) shelfBar(width int) string {
-	styles, overview := s.env.Styles, s.env.Overview
-	counts := map[int]int64{waiting: overview.Holds, needsMe: s.needs, handedOff: overview.Handoffs, payouts: overview.Payouts}
-	if s.shelves[s.shelf].queue && s.loaded && !s.list.More && s.filter.Value() == "" {
-		counts[s.shelf] = int64(len(s.list.Items())) // less what is about to be written, like the sum beside it
+// sectionBar names as many of the lists as fit, around the one in view.
+func (s *Screen) sectionBar(width int) string {
+	overview := s.env.Overview
+	counts := map[int]int64{
+		waiting: overview.Holds - overview.Returns, needsMe: s.needs, returns: overview.Returns,
+		handedOff: overview.Handoffs, payouts: overview.Payouts,
+	}
+	if s.sections[s.section].queue && s.loaded && !s.list.More && s.filter.Value() == "" && s.kept.key() == "" {
+		counts[s.section] = int64(len(s.list.Items())) // less what is about to be written, like the sum beside it
 	}
 	var names []string
 	current := 0
-	for i, shelf := range s.shelves {
-		name := shelf.name
+	for i, section := range s.sections {
+		name := section.name
 		if counts[i] > 0 {
 			name += fmt.Sprint(" ", counts[i])
 		}
-		if i == s.shelf {
-			current, names = len(names), append(names, styles.Accent.Render("▸ "+name))
-		} else if s.offers(i) {
-			names = append(names, styles.Faint.Render(name))
+		if i == s.section {
+			current = len(names)
+		}
+		if s.offers(i) {
+			names = append(names, name)
 		}
 	}
-	for from, to := 0, len(names); ; {
-		bar := strings.Join(names[from:to], styles.Faint.Render(" · "))
-		if from > 0 {
-			bar = styles.Faint.Render("‹ ") + bar
-		}
-		if to < len(names) {
-			bar += styles.Faint.Render(" ›")
-		}
-		switch {
-		case look.Width(bar) <= width || to-from == 1:
-			return bar
-		case to-1-current >= current-from:
-			to--
-		default:
-			from++
-		}
-	}
+	return widget.Sections(s.env.Styles, names, current, width)
 }
 
 // status is the list's bottom border, where things can come and go without moving anything. The most urgent is first.
@@ -128,7 +123,10 @@ func (s *Screen) status(width int) string {
 		parts = append(parts, styles.Held.Bold(true).Render(text))
 	}
 	if marked := s.markedCards(); marked != nil {
-		parts = append(parts, styles.Good.Render("marked "+tally(marked)))
+		parts = append(parts, styles.Good.Render("marked "+tally(actionsOf(marked))))
+	}
+	if s.page.partial {
+		parts = append(parts, styles.Strong.Render("reading the rest…"))
 	}
 	if !s.order.natural() {
 		parts = append(parts, styles.Faint.Render("by "+s.order.name))
@@ -139,7 +137,7 @@ func (s *Screen) status(width int) string {
 	line := func() string { return strings.Join(parts, styles.Faint.Render(" · ")) }
 	// The footer is the card's, and in a narrow window never gets as far as the list's keys.
 	if keys := "/ filter · S sort · * mark routine · l lists"; len(parts) == 1 && len(s.pending)+len(s.unread) == 0 &&
-		s.shelf == waiting && look.Width(keys+" · "+line()) <= width {
+		s.section == waiting && look.Width(keys+" · "+line()) <= width {
 		parts = append([]string{styles.Faint.Render(keys)}, parts...)
 	}
 	for len(parts) > 1 && look.Width(line()) > width {

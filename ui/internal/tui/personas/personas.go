@@ -2,11 +2,14 @@
 package personas
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/tui/bind"
@@ -27,8 +30,10 @@ type Screen struct {
 	// playWhenListed is set if enter came before the filter's results.
 	playWhenListed bool
 	account        guard.Account
+	// shop is the one that a DEMO store holds, once that is known.
+	shop fixtures.Shop
 
-	listLoads, accountLoads screen.Latest
+	listLoads, accountLoads, shopLoads screen.Latest
 }
 
 // New makes the screen.
@@ -45,19 +50,49 @@ func New(env *screen.Env) *Screen {
 	return s
 }
 
-// Refresh implements screen.Screen.
-func (s *Screen) Refresh() tea.Cmd {
-	gate, query, limit := s.env.App.Gate, s.filter.Value(), s.limit
-	read := func(ctx context.Context) (screen.Page[store.Persona], error) {
-		matching := func(yield func(store.Persona, error) bool) {
-			for p, err := range gate.Customers() {
-				text := fmt.Sprintln(p.ID, p.Details.Name, p.Details.Country, p.Details.Email)
-				if ctx.Err() != nil || (err != nil || widget.Matches(text, query)) && !yield(p, err) {
-					return
-				}
-			}
+// sortable is the most customers that are listed by name. More than that are listed as the store has them.
+const sortable = 3000
+
+func (s *Screen) loadShop() tea.Cmd {
+	if !s.env.Overview.Demo || s.shop != "" {
+		return nil
+	}
+	a := s.env.App
+	read := func(context.Context) (fixtures.Shop, error) { return a.DemoShop(), nil }
+	return screen.Load(s.env, &s.shopLoads, read, func(shop fixtures.Shop) tea.Cmd { s.shop = shop; return nil })
+}
+
+// matching reads the customers that match a filter. A demo's are in the order that its story takes them.
+func matching(ctx context.Context, gate *guard.Gate, query string, limit int, demo bool) (page screen.Page[store.Persona], err error) {
+	read := 0
+	for p, err := range gate.Customers() {
+		if err != nil || ctx.Err() != nil {
+			return page, err
 		}
-		return screen.Take(matching, func(found []store.Persona) bool { return len(found) == limit })
+		if read++; read > sortable && len(page.Items) >= limit {
+			return screen.Page[store.Persona]{Items: page.Items[:limit], More: true}, nil
+		}
+		if widget.Matches(fmt.Sprintln(p.ID, p.Details.Name, p.Details.Country, p.Details.Email), query) {
+			page.Items = append(page.Items, p)
+		}
+	}
+	if !demo {
+		names := map[store.CustomerID]string{}
+		for _, p := range page.Items {
+			names[p.ID] = widget.Fold(cmp.Or(p.Details.Name, p.Details.Email))
+		}
+		slices.SortStableFunc(page.Items, func(a, b store.Persona) int { return cmp.Compare(names[a.ID], names[b.ID]) })
+	}
+	return page, nil
+}
+
+// Refresh implements screen.Screen.
+func (s *Screen) Refresh() tea.Cmd { return tea.Batch(s.loadList(), s.loadShop()) }
+
+func (s *Screen) loadList() tea.Cmd {
+	gate, query, limit, demo := s.env.App.Gate, s.filter.Value(), s.limit, s.env.Overview.Demo
+	read := func(ctx context.Context) (screen.Page[store.Persona], error) {
+		return matching(ctx, gate, query, limit, demo)
 	}
 	return screen.Load(s.env, &s.listLoads, read, func(page screen.Page[store.Persona]) tea.Cmd {
 		if s.listed != nil && *s.listed != query && query != "" {
@@ -98,12 +133,28 @@ func (s *Screen) loadAccount() tea.Cmd {
 func (s *Screen) Keys() []bind.Map {
 	play := bind.Binding{Keys: bind.Keys("enter"), Hint: "chat as them", Help: "Chat as this customer", Pace: bind.Last, Do: s.play}
 	rebuild := bind.Binding{
-		Keys: bind.Keys("R"), Hint: "rebuild demo", Help: "Rebuild a DEMO store as it was at first", Pace: bind.Last, Do: s.askToRebuild,
+		Keys: bind.Keys("R"), Hint: "rebuild demo", Help: "Rebuild a DEMO store as it was at first", Pace: bind.Last,
+		Do: bind.Run(func() { s.askToRebuild("Rebuild the DEMO store?", "rebuild", s.shop) }),
 	}
-	if !s.env.Overview.Demo {
+	other := s.otherShop()
+	change := bind.Binding{
+		Keys: bind.Keys("s"), Hint: string(other) + " shop", Help: "Rebuild a DEMO store as the other demo shop", Pace: bind.Last,
+		Do: bind.Run(func() { s.askToRebuild(fmt.Sprintf("Switch to the %s shop?", other), "switch", other) }),
+	}
+	persona, ok := s.list.Selected()
+	visit := bind.Binding{
+		Keys: bind.Keys("v"), Hint: "orders", Help: "Open the customer's page", Pace: bind.Last,
+		Disabled: bind.Unless(ok, "No customer is selected."), Do: func() tea.Cmd { return s.env.Customer(persona.ID, "") },
+	}
+	if s.shop == "" {
 		rebuild.Hint, rebuild.Disabled = "", guard.ErrNotDemo.Error()
+		change.Hint, change.Disabled = "", rebuild.Disabled
 	}
-	return []bind.Map{{Title: "Personas", Bindings: []bind.Binding{play, rebuild}}, s.list.Keys(), s.filter.Keys()}
+	return []bind.Map{{Title: "Personas", Bindings: []bind.Binding{play, change, visit, rebuild}}, s.list.Keys(), s.filter.Keys()}
+}
+
+func (s *Screen) otherShop() fixtures.Shop {
+	return fixtures.Shops[(slices.Index(fixtures.Shops, s.shop)+1)%len(fixtures.Shops)]
 }
 
 func (s *Screen) play() tea.Cmd {
@@ -122,6 +173,9 @@ func (s *Screen) play() tea.Cmd {
 			s.env.Fail(err)
 			return nil
 		}
+		if s.env.Remote {
+			session = session.Remote()
+		}
 		s.env.Playing = &screen.Playing{Persona: persona, Session: session}
 		if s.env.Showing() != screen.Personas {
 			return s.env.Sync()
@@ -130,19 +184,19 @@ func (s *Screen) play() tea.Cmd {
 	})
 }
 
-func (s *Screen) askToRebuild() tea.Cmd {
+func (s *Screen) askToRebuild(title, verb string, shop fixtures.Shop) {
 	a := s.env.App
-	s.env.Open(&dialog.Confirm{Env: s.env, Title: "Rebuild the DEMO store?", Verb: "rebuild", Rows: []view.Row{
+	s.env.Open(&dialog.Confirm{Env: s.env, Title: title, Verb: verb, Rows: []view.Row{
+		{Label: "Shop", Text: shop.Summary()},
 		{Label: "Lost", Tone: view.Held, Text: "every chat, decision and change made in it, for every console that has it open"},
 		{Label: "Store", Text: store.Where(a.Data)},
 	}, Yes: func() tea.Cmd {
 		s.env.Say(view.Faint, "Rebuilding the store…")
-		return screen.Try(s.env, a.ResetDemo, func(err error) tea.Cmd {
+		return screen.Try(s.env, func() error { return a.SwitchDemo(shop) }, func(err error) tea.Cmd {
 			if err != nil {
 				s.env.Fail(err)
 			}
 			return s.env.Sync()
 		})
 	}})
-	return nil
 }

@@ -1,6 +1,10 @@
 package personas
 
 import (
+	"cmp"
+	"strings"
+
+	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/widget"
@@ -8,7 +12,7 @@ import (
 )
 
 func columns() []widget.Column {
-	return []widget.Column{{Title: "Id", Width: 2, Right: true, Whole: true}, {Title: "Name", Width: 22}, {Title: "About"}}
+	return []widget.Column{{Title: "Name", Width: 22}, {Title: "About"}}
 }
 
 func (s *Screen) row(p store.Persona) []widget.Cell {
@@ -16,16 +20,33 @@ func (s *Screen) row(p store.Persona) []widget.Cell {
 	if playing := s.env.Playing; playing != nil && playing.ID == p.ID {
 		about = widget.Cell{Text: "● playing now", Tone: view.Good}
 	} else if about.Text == "" {
-		about.Text = p.Details.Country
+		about.Text = strings.Trim(p.Details.Email+" · "+p.Details.Country, " ·")
 	}
-	return []widget.Cell{{Text: string(p.ID), Tone: view.Faint}, {Text: p.Details.Name}, about}
+	return []widget.Cell{{Text: cmp.Or(p.Details.Name, p.Details.Email, "customer "+string(p.ID))}, about}
+}
+
+// shops offers the demo shops, with the one that the store holds chosen.
+func (s *Screen) shops() string {
+	if s.shop == "" {
+		return ""
+	}
+	styles := s.env.Styles
+	line := styles.Accent.Render("s") + styles.Faint.Render(" shop:")
+	for _, shop := range fixtures.Shops {
+		if shop == s.shop {
+			line += " " + styles.Chosen(string(shop))
+		} else {
+			line += " " + string(shop)
+		}
+	}
+	return line
 }
 
 // View implements screen.Screen.
 func (s *Screen) View(size look.Size) look.Block {
 	styles := s.env.Styles
 	pane := look.Pane{Title: styles.Strong.Render("Pick a customer to chat as"), Focused: true, Foot: styles.Faint.Render(s.list.Position())}
-	pane.Body = s.filter.View(styles, size.Inner().Width)
+	pane.Aside, pane.Body = s.shops(), s.filter.View(styles, size.Inner().Width)
 	if len(s.list.Items()) == 0 {
 		pane.Body = append(pane.Body, s.empty(size.Inner())...)
 		return styles.Pane(pane, size)
@@ -57,7 +78,8 @@ func (s *Screen) detail(size look.Size, roomy bool) look.Block {
 	if details.Story != "" {
 		pane.Body = append(look.Paragraph(styles.Plain, details.Story, width), "")
 	}
-	pane.Body = append(pane.Body, styles.Rows(widget.Account(s.account), width)...)
+	id := view.Row{Label: "Id", Tone: view.Faint, Text: string(s.account.ID)}
+	pane.Body = append(pane.Body, styles.Rows(append(widget.Account(s.account), id), width)...)
 	if roomy && len(details.Prompts) > 0 {
 		pane.Body = append(pane.Body, "", styles.Strong.Render("Things to say"))
 		for _, prompt := range details.Prompts {

@@ -20,6 +20,9 @@ type Host interface {
 	Show(name Name, at store.ActionID) tea.Cmd
 	// Showing is the screen in view.
 	Showing() Name
+	// Visit opens a customer's page over the screen in view, and Leave closes it.
+	Visit(Place) tea.Cmd
+	Leave()
 	// Open puts a dialog on top. Close closes the top one, and CloseAll all of them.
 	Open(Dialog)
 	Close()
@@ -44,6 +47,9 @@ type Env struct {
 	// After runs then on the UI's goroutine once a delay has passed. Tests put their own clock here.
 	After func(delay time.Duration, then Then) tea.Cmd
 
+	// Remote says that the reviewer has come over SSH, so that their key has proved who they are.
+	Remote bool
+
 	Overview guard.Overview
 	Model    *Model
 	Trail    Trail
@@ -66,6 +72,11 @@ type Trail struct {
 	Replayed bool
 	// Err is a failure to look.
 	Err error
+}
+
+// Customer opens a customer's page, at an order if one is named.
+func (e *Env) Customer(id store.CustomerID, order store.InvoiceID) tea.Cmd {
+	return e.Visit(Place{Customer: id, Order: order})
 }
 
 // Fail shows an error.

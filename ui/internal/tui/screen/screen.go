@@ -38,6 +38,21 @@ type Dialog interface {
 	View(look.Size) look.Block
 }
 
+// Filler is a dialog that takes the whole of the screen's room, and draws for itself what must stay in view.
+type Filler interface {
+	Dialog
+	Fills()
+}
+
+// Place is a customer's page.
+type Place struct {
+	Customer store.CustomerID
+	// Order, if it is set, is selected.
+	Order store.InvoiceID
+	// Thread, if it is set, is where the customer hears of a request that is raised there.
+	Thread store.ThreadID
+}
+
 // Name is the title of a screen's tab.
 type Name string
 

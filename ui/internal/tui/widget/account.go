@@ -3,13 +3,14 @@ package widget
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"countersign/guard"
 	"countersign/ui/internal/view"
 )
 
-// Account sums up a customer's standing.
+// Account sums up a customer's standing, leaving out what they don't have.
 func Account(a guard.Account) []view.Row {
 	var who []string
 	if a.Details.Country != "" {
@@ -27,11 +28,12 @@ func Account(a guard.Account) []view.Row {
 	if len(a.Disputes) > 0 {
 		history.Tone = view.Held
 	}
-	return []view.Row{
-		{Label: "Who", Text: view.Line(cmp.Or(strings.Join(who, ", "), "nothing is recorded"))},
-		{Label: "Plan", Text: view.Line(cmp.Or(a.CurrentPlan.Name, string(a.CurrentPlan.ID), "none"))},
-		{Label: "Spent", Text: fmt.Sprintf("%s on %s", view.Spent(a), view.Count(a.Invoices, "invoice"))},
-		{Label: "Credit", Text: cmp.Or(a.Credit.String(), "none")},
+	rows := []view.Row{
+		{Label: "Who", Text: view.Line(strings.Join(who, ", "))},
+		{Label: "Plan", Text: view.Line(cmp.Or(a.CurrentPlan.Name, string(a.CurrentPlan.ID)))},
+		{Label: "Spent", Text: fmt.Sprintf("%s on %s", view.Spent(a), view.Count(a.Invoices, "order"))},
+		{Label: "Credit", Text: a.Credit.String()},
 		history,
 	}
+	return slices.DeleteFunc(rows, func(row view.Row) bool { return row.Text == "" })
 }

@@ -21,6 +21,8 @@ type List[T any] struct {
 	Moved func() tea.Cmd
 	// More says that there are items after those loaded.
 	More bool
+	// Unselected draws it with no row marked.
+	Unselected bool
 
 	items               []T
 	cursor, top, height int
@@ -56,6 +58,14 @@ func (l *List[T]) Selected() (item T, ok bool) {
 	return l.items[l.cursor], true
 }
 
+// Index is the selected item's place, from 0.
+func (l *List[T]) Index() int { return l.cursor }
+
+// Around returns the items within reach of the selection.
+func (l *List[T]) Around(reach int) []T {
+	return l.items[max(l.cursor-reach, 0):min(l.cursor+reach, len(l.items))]
+}
+
 // NearEnd says that the next page will soon be in sight.
 func (l *List[T]) NearEnd() bool { return l.More && l.cursor+l.height >= len(l.items) }
 
@@ -71,14 +81,15 @@ func (l *List[T]) Position() string {
 }
 
 // Keys move the selection.
-func (l *List[T]) Keys() bind.Map {
-	return Movement(l.height, len(l.items), func(by int) tea.Cmd {
-		was := l.cursor
-		if l.cursor = max(min(l.cursor+by, len(l.items)-1), 0); l.cursor == was || l.Moved == nil {
-			return nil
-		}
-		return l.Moved()
-	})
+func (l *List[T]) Keys() bind.Map { return Movement(l.height, len(l.items), l.Move) }
+
+// Move moves the selection down by so many rows, as far as it can.
+func (l *List[T]) Move(by int) tea.Cmd {
+	was := l.cursor
+	if l.cursor = max(min(l.cursor+by, len(l.items)-1), 0); l.cursor == was || l.Moved == nil {
+		return nil
+	}
+	return l.Moved()
 }
 
 // View draws the rows around the selection, under the columns' titles if there is room.
@@ -97,7 +108,7 @@ func (l *List[T]) View(styles *look.Styles, size look.Size) (lines look.Block) {
 		lines = append(lines, "  "+table.titles(styles))
 	}
 	for i, row := range rows {
-		mark, selected := "  ", l.top+i == l.cursor
+		mark, selected := "  ", l.top+i == l.cursor && !l.Unselected
 		if selected {
 			mark = styles.Accent.Render("▌") + " "
 		}

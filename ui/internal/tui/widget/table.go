@@ -12,6 +12,8 @@ type Column struct {
 	Title string
 	// Width is 0 for the columns that divide what the others leave. Extra counts one of those that many times more.
 	Width, Extra int
+	// Most, if it is set, caps such a column's share. The columns after it get the rest.
+	Most int
 	// Whole widens the column to its longest cell in sight, for ids and amounts, which mislead when cut.
 	Whole bool
 	Right bool
@@ -50,6 +52,9 @@ func layOut(columns []Column, rows [][]Cell, width int) table {
 			t[i].Width = 0
 		} else if column.Width == 0 {
 			t[i].Width = max(spare*(1+column.Extra)/sharing, 1)
+			if column.Most > 0 {
+				t[i].Width = min(t[i].Width, column.Most)
+			}
 			spare, sharing = spare-t[i].Width, sharing-1-column.Extra
 		}
 	}

@@ -31,20 +31,23 @@ func (i item) since() time.Time {
 	return i.action.ProposedAt
 }
 
-// shelf is one of the lists that the screen cycles through.
-type shelf struct {
+// section is one of the lists that the screen cycles through.
+type section struct {
 	name string
 	// queue marks a list that is worked through: a decided card leaves it.
-	queue       bool
-	list        func(*app.App) iter.Seq2[item, error]
+	queue bool
+	list  func(*app.App) iter.Seq2[item, error]
+	// keep, if it is set, picks the section's rows out of the list.
+	keep        func(store.Action) bool
 	columns     []widget.Column
 	empty, next string
 }
 
-// The shelves, in order.
+// The sections, in order.
 const (
 	waiting = iota
 	needsMe
+	returns
 	handedOff
 	payouts
 	blocked
@@ -52,18 +55,18 @@ const (
 	everything
 )
 
-func shelves() []shelf {
-	all := actions((*guard.Gate).Actions)
-	those := func(keep func(store.Action) bool) func(*app.App) iter.Seq2[item, error] {
-		return func(a *app.App) iter.Seq2[item, error] {
-			return only(all(a), func(i item) bool { return keep(i.action.Action) })
-		}
-	}
-	return []shelf{
+func sections() []section {
+	all, holds := actions((*guard.Gate).Actions), actions((*guard.Gate).Holds)
+	return []section{
 		waiting: {
-			name: "Waiting", queue: true, list: actions((*guard.Gate).Holds), columns: actionColumns("Flags", "Due in"),
-			empty: "Nothing is waiting", next: "When the agent asks for something that needs a person, it appears here. " +
-				"To see one, ask for a refund in Chat.",
+			name: "Waiting", queue: true, list: holds, keep: func(a store.Action) bool { return !a.AwaitingReturn },
+			columns: actionColumns("Flags", "Due in"), empty: "Nothing is waiting",
+			next: "When a customer asks for something that needs a person, it appears here.",
+		},
+		returns: {
+			name: "Returns", queue: true, list: holds, keep: func(a store.Action) bool { return a.AwaitingReturn },
+			columns: actionColumns("Flags", "Status"), empty: "No returns are expected",
+			next: "What you approve on return waits here until the goods come back.",
 		},
 		needsMe: {
 			name: "Needs me", queue: true, list: needs, columns: actionColumns("Why", "Due in"),
@@ -80,15 +83,15 @@ func shelves() []shelf {
 		},
 		payouts: {
 			name: "Payouts", list: actions((*guard.Gate).Outbox), columns: actionColumns("Flags", "Status"),
-			empty: "No payouts are owed", next: `With settlement = "external" in the policy, approved actions wait here until ` +
-				"`console payouts --run` or `console settle` carries them out.",
+			empty: "No payouts are owed", next: "What is approved waits here until your billing system, or you by hand, carries it out.",
 		},
 		blocked: {
-			name: "Blocked", list: those(func(a store.Action) bool { return a.Status == store.Blocked }), columns: actionColumns("Flags", "Status"),
-			empty: "Nothing has been blocked", next: "What the gate refuses outright appears here, where a lead can reopen it.",
+			name: "Blocked", list: all, keep: func(a store.Action) bool { return a.Status == store.Blocked },
+			columns: actionColumns("Flags", "Status"),
+			empty:   "Nothing has been blocked", next: "What the gate refuses outright appears here, where a lead can reopen it.",
 		},
 		overridden: {
-			name: "Overridden", list: those(guard.Overridden), columns: actionColumns("Flags", "Status"),
+			name: "Overridden", list: all, keep: guard.Overridden, columns: actionColumns("Flags", "Status"),
 			empty: "Nothing has been overridden", next: "When a lead's override or a model's answer turns a block into a hold, it appears here.",
 		},
 		everything: {
@@ -98,17 +101,41 @@ func shelves() []shelf {
 	}
 }
 
-func (s *Screen) offers(shelf int) bool {
-	return shelf != needsMe || s.env.Overview.Role == store.RoleLead
+// offers leaves out the lists that this reviewer, or this shop, has no use for.
+func (s *Screen) offers(section int) bool {
+	overview := s.env.Overview
+	switch section {
+	case s.section:
+		return true
+	case needsMe:
+		return overview.Role == store.RoleLead
+	case returns:
+		return overview.Returns > 0
+	case payouts:
+		return overview.External || overview.Payouts > 0
+	}
+	return true
 }
 
-// step turns to the next shelf, or the one before.
-func (s *Screen) step(by int) tea.Cmd {
-	n := s.shelf
-	for ok := false; !ok; ok = s.offers(n) {
-		n = (n + by + len(s.shelves)) % len(s.shelves)
+// sectionOf is the list in which an action is worked on.
+func sectionOf(a store.Action) int {
+	switch {
+	case a.Status == store.Held && a.AwaitingReturn:
+		return returns
+	case a.Status == store.Held:
+		return waiting
+	case a.Status == store.Applied && !a.Settled():
+		return payouts
 	}
-	s.carryOn()
+	return everything
+}
+
+// turn goes to the next section, or the one before.
+func (s *Screen) turn(by int) tea.Cmd {
+	n := s.section
+	for ok := false; !ok; ok = s.offers(n) {
+		n = (n + by + len(s.sections)) % len(s.sections)
+	}
 	s.turnTo(n)
 	return s.Refresh()
 }
@@ -130,11 +157,5 @@ func needs(a *app.App) iter.Seq2[item, error] {
 func handoffs(a *app.App) iter.Seq2[item, error] {
 	return func(yield func(item, error) bool) {
 		a.Gate.Handoffs()(func(handoff guard.Handoff, err error) bool { return yield(item{handoff: handoff}, err) })
-	}
-}
-
-func only(items iter.Seq2[item, error], keep func(item) bool) iter.Seq2[item, error] {
-	return func(yield func(item, error) bool) {
-		items(func(i item, err error) bool { return err == nil && !keep(i) || yield(i, err) })
 	}
 }

@@ -1,0 +1,123 @@
+// Package card draws a card, and has the dialogs that decide one. They write nothing: each ends in a decision, which
+// the desk hands to the gate and a drill marks.
+package card
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/view"
+)
+
+// Row draws one row of a card.
+func Row(styles *look.Styles, row view.Row, width int) look.Block {
+	switch row.Part {
+	case view.Quote:
+		return look.Paragraph(styles.Tone(row.Tone), row.Text, width)
+	case view.Alert:
+		mark := "! "
+		if row.Tone == view.Blocked {
+			mark = "✗ "
+		}
+		return look.Hang(styles.Tone(row.Tone).Bold(true).Render(mark), styles.Strong, sentence(row.Text), width)
+	case view.Item:
+		title, about, _ := strings.Cut(view.Line(row.Text), " · ")
+		if title = styles.Tone(row.Tone).Render(title); about != "" {
+			title += styles.Faint.Render(" · " + about)
+		}
+		return look.Block{look.Spread("  "+title, styles.Tone(row.Tone).Render(row.Aside), width)}
+	}
+	return styles.Rows([]view.Row{row}, width)
+}
+
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// The bands of a card, from the top.
+const (
+	quote = iota
+	alerts
+	items
+	facts
+	bandCount
+)
+
+var bandOf = map[view.Part]int{view.Quote: quote, view.Alert: alerts, view.Progress: alerts, view.Item: items, view.Fact: facts}
+
+// bands draws a card's rows. Items past the most that could show are left as empty lines, since there may be thousands.
+func bands(styles *look.Styles, rows []view.Row, width, mostItems int) (drawn [bandCount]look.Block) {
+	for _, row := range rows {
+		band := bandOf[row.Part]
+		if band == items && len(drawn[items]) >= mostItems {
+			drawn[items] = append(drawn[items], "")
+			continue
+		}
+		drawn[band] = append(drawn[band], Row(styles, row, width)...)
+	}
+	return drawn
+}
+
+// Text is all of a card, with its details.
+func Text(styles *look.Styles, face view.Card, width int) look.Block {
+	drawn := bands(styles, face.Rows, width, len(face.Rows))
+	lines := append(drawn[quote], drawn[alerts]...)
+	for _, band := range []look.Block{drawn[items], drawn[facts], styles.Rows(face.Details, width)} {
+		if len(lines) > 0 && len(band) > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, band...)
+	}
+	return lines
+}
+
+// share gives out a card's height. Each band gets a little before any gets much, so that a long quote or many warnings
+// can never push the items off.
+func share(drawn [bandCount]look.Block, height int) (got [bandCount]int, spare int) {
+	const all = 1 << 30
+	for _, turn := range []struct{ band, upTo int }{
+		{alerts, 1}, {items, 2}, {quote, 1}, {alerts, 4}, {items, 3}, {quote, 2}, {facts, 3},
+		{alerts, all}, {facts, 5}, {items, 6}, {facts, all}, {items, all}, {quote, all},
+	} {
+		more := max(min(turn.upTo, len(drawn[turn.band]))-got[turn.band], 0)
+		more = min(more, height)
+		got[turn.band], height = got[turn.band]+more, height-more
+	}
+	return got, height
+}
+
+// Pane fits a card into a pane of this size. A band that is cut says so, and the foot counts the hidden lines.
+func Pane(styles *look.Styles, face view.Card, size look.Size) look.Pane {
+	pane, _ := fit(styles, face, size)
+	return pane
+}
+
+func fit(styles *look.Styles, face view.Card, size look.Size) (pane look.Pane, hidden int) {
+	room := size.Inner()
+	drawn := bands(styles, face.Rows, room.Width, room.Height)
+	got, spare := share(drawn, room.Height)
+	pane = look.Pane{Title: styles.Strong.Render(face.Title), Aside: styles.Tone(face.Tone).Render(view.Line(face.Standing))}
+	for band, lines := range drawn {
+		shown, cut := lines[:got[band]], len(lines)-got[band]
+		if last := len(shown) - 1; cut > 0 && last > 0 && band == items {
+			shown[last] = styles.Faint.Render(fmt.Sprintf("  and %d more items", cut+1))
+		} else if cut > 0 && last >= 0 && band != facts {
+			shown[last] = look.Cut(shown[last]+" …", room.Width)
+		}
+		if band >= items && len(shown) > 0 && len(pane.Body) > 0 && spare > 0 {
+			pane.Body, spare = append(pane.Body, ""), spare-1
+		}
+		pane.Body, hidden = append(pane.Body, shown...), hidden+cut
+	}
+	if hidden > 0 {
+		pane.Foot = view.Count(hidden, "more line")
+	}
+	return pane, hidden
+}
