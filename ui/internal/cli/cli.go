@@ -113,7 +113,7 @@ func (c *console) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Data", []*cobra.Command{c.initCmd(), c.importCmd(), c.customersCmd(), c.invoicesCmd(), c.findCmd(), c.ledgerCmd()}},
+		{"Data", []*cobra.Command{c.initCmd(), c.importCmd(), c.syncCmd(), c.customersCmd(), c.invoicesCmd(), c.findCmd(), c.ledgerCmd()}},
 		{"Agents", []*cobra.Command{c.chatCmd(), c.threadsCmd(), c.answersCmd(), c.admitCmd(), c.evalCmd(), c.modelCmd()}},
 		{"Deciding", []*cobra.Command{
 			c.holdsCmd(), c.approveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(),
