@@ -113,14 +113,23 @@ func (c *console) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Data", []*cobra.Command{c.initCmd(), c.importCmd(), c.syncCmd(), c.customersCmd(), c.invoicesCmd(), c.findCmd(), c.ledgerCmd()}},
-		{"Agents", []*cobra.Command{c.chatCmd(), c.threadsCmd(), c.answersCmd(), c.admitCmd(), c.evalCmd(), c.modelCmd()}},
+		{"Data", []*cobra.Command{
+			c.initCmd(), c.importCmd(), c.syncCmd(), c.customersCmd(), c.invoicesCmd(),
+			c.findCmd(), c.ledgerCmd(),
+		}},
+		{"Agents", []*cobra.Command{
+			c.chatCmd(), c.threadsCmd(), c.answersCmd(), c.admitCmd(), c.evalCmd(),
+			c.modelCmd(),
+		}},
 		{"Deciding", []*cobra.Command{
 			c.holdsCmd(), c.approveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(),
 			c.askCmd(), c.answerCmd(), c.claimCmd(), c.releaseCmd(), c.noteCmd(), c.handoffsCmd(),
 		}},
 		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd()}},
-		{"Leading", []*cobra.Command{c.policyCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(), c.reviewerCmd(), c.reportCmd(), c.auditCmd()}},
+		{"Leading", []*cobra.Command{
+			c.policyCmd(), c.wordingCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(),
+			c.reviewerCmd(), c.reportCmd(), c.auditCmd(),
+		}},
 		{"Keeping", []*cobra.Command{c.backupCmd(), c.restoreCmd(), c.eraseCmd(), c.reindexCmd()}},
 		{"Serving", []*cobra.Command{c.serveCmd(), c.mcpCmd(), c.tokenCmd(), c.webhookCmd()}},
 		{"Showing and teaching", []*cobra.Command{c.demoCmd(), c.drillCmd()}},

@@ -20,7 +20,7 @@ func TestARefundIsHeldEditedApprovedAndTold(t *testing.T) {
 	u.sees("create_refund_request(341) → held as H-16", "H-16 waits", "Holds (13)")
 
 	u.presses("ctrl+o")
-	u.sees("H-16 REFUND $10.24")
+	u.sees("H-16 Refund $10.24")
 	u.presses("e", "jjjj", "space", "j", "space")
 	u.sees("Pays $7.96 of the $10.24 proposed")
 	u.presses("enter", "y")
