@@ -158,13 +158,15 @@ func (b *Bearer) act(id store.ActionID, what, text string, fn func(*txn, store.A
 	return a, err
 }
 
-// Answer gives the answer to a reviewer's question.
+// Answer gives the answer to a reviewer's question. Giving the same one again changes nothing.
 func (b *Bearer) Answer(id store.ActionID, answer string) (store.Action, error) {
 	if b.token.Agent == "" && !b.token.Orders { // such a customer answers in chat
 		return store.Action{}, ErrWrongToken
 	}
 	return b.act(id, "answer", answer, func(t *txn, a store.Action, answer string) (store.Action, error) {
-		if !awaitsAnswer(a) {
+		if !awaitsAnswer(a) && lastRemark(t.Tx, a, store.EventAnswered) == answer {
+			return a, nil
+		} else if !awaitsAnswer(a) {
 			return a, fmt.Errorf("no question about %s is open: wait for one", a.ID)
 		}
 		return t.advance(a, store.EventAnswered, store.Record{Text: trail.SealNote(t.Tx, a.Customer, answer)}), nil
