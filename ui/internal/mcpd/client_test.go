@@ -54,7 +54,7 @@ func open(t *testing.T) *shop {
 			},
 		})
 	}
-	must(s.Gate.Import(t.Context(), lead, data))
+	must(s.Gate.Import(t.Context(), lead, data, guard.Importing{}))
 	return s
 }
 

@@ -45,7 +45,7 @@ func open(t *testing.T) *desk {
 	clock := func() time.Time { return start.Add(time.Duration(d.elapsed.Load())) }
 	d.App = must(app.Init(app.Options{Data: t.TempDir(), KeyDir: t.TempDir(), Reviewer: lead, Model: "builtin", Clock: clock}, false, false))
 	customer := store.Persona{Customer: store.Customer{ID: "1", Currency: store.USD}, Details: store.Profile{Name: "Odile Marsh"}}
-	must(d.Gate.Import(t.Context(), lead, store.Shop{Customers: []store.Persona{customer}}))
+	must(d.Gate.Import(t.Context(), lead, store.Shop{Customers: []store.Persona{customer}}, guard.Importing{}))
 	return d
 }
 
