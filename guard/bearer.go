@@ -34,12 +34,13 @@ type Bearer struct {
 // Token says who that is.
 func (b *Bearer) Token() store.Token { return b.token }
 
-// Session is the customer's access to the store.
+// Session is the customer's access to the store, under the token's cap on holds.
 func (b *Bearer) Session() (*Session, error) {
 	if b.token.Customer == "" {
 		return nil, ErrWrongToken
 	}
-	return &Session{&Reader{gate: b.gate, customer: b.token.Customer}}, nil
+	session := &Session{&Reader{gate: b.gate, customer: b.token.Customer}}
+	return session.Limited(CallerLimits{OpenHolds: b.token.MaxHolds}), nil
 }
 
 // DefaultRights are those of a customer or an agent for whom a lead names no others.

@@ -2,18 +2,22 @@ package guard
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
+	"countersign/guard/internal/index"
 	"countersign/guard/internal/policy"
 	"countersign/store"
 )
 
 const (
 	usualListed = 50
+	// mostFound is how many customers and orders one search can match.
+	mostFound = 10
 	// mostScanned bounds the work of one listing, since actions aren't indexed by agent.
 	mostScanned = 10_000
 )
@@ -30,20 +34,70 @@ func (b *Bearer) Order(id store.InvoiceID) (Invoice, error) {
 	return order, err
 }
 
-// Orders returns the orders of the customer with an id or email address, the newest first.
-func (b *Bearer) Orders(customer store.CustomerID) (orders []Invoice, err error) {
-	if err := b.takeAgentRead(); err != nil {
-		return nil, err
+// Found is the orders that a search found, the newest first for each match, and the names of their customers.
+type Found struct {
+	Orders []Invoice
+	Names  map[store.CustomerID]string
+}
+
+// FindOrders finds orders by their number, or by their customer's id, email address or name. The start of one is enough.
+// If a customer is given, by id or whole email address, it finds only that customer's, and needs no text.
+func (b *Bearer) FindOrders(ctx context.Context, customer store.CustomerID, text string) (found Found, err error) {
+	if customer == "" && text == "" {
+		return found, marked{errors.New("there is nothing to look for: give a customer or a query"), ErrInvalid}
 	}
-	err = b.gate.read(func(t *txn) error {
-		found, err := t.customer(customer)
-		if err != nil {
-			return marked{errors.New("there is no such customer: give their id or their whole email address"), ErrNotFound}
+	if err := b.takeAgentRead(); err != nil {
+		return found, err
+	}
+	var matches []Match
+	err = index.Read(ctx, b.gate.store, func(tx *store.Tx) (err error) {
+		matches, err = orderMatches(tx, customer, text)
+		return err
+	})
+	if err != nil {
+		return found, err
+	}
+	found.Names = map[store.CustomerID]string{}
+	return found, b.gate.read(func(t *txn) error {
+		listed := map[store.InvoiceID]bool{}
+		for _, match := range matches {
+			found.Names[match.Customer] = nameOf(t.Tx, match.Customer)
+			for _, order := range t.invoices(match.Customer) {
+				if !listed[order.ID] && (match.Type == MatchCustomer || match.ID == string(order.ID)) {
+					found.Orders, listed[order.ID] = append(found.Orders, order), true
+				}
+			}
 		}
-		orders = t.invoices(found.ID)
 		return nil
 	})
-	return orders, err
+}
+
+func orderMatches(tx *store.Tx, customer store.CustomerID, text string) ([]Match, error) {
+	matches := slices.DeleteFunc(find(tx, text, mostFound), func(m Match) bool { return m.Type == MatchAction })
+	if customer == "" {
+		return matches, nil
+	}
+	id, ok := customerNamed(tx, customer)
+	switch {
+	case !ok:
+		return nil, marked{errors.New("there is no such customer: give their id or their whole email address"), ErrNotFound}
+	case text == "":
+		return []Match{{Type: MatchCustomer, Customer: id}}, nil
+	}
+	return slices.DeleteFunc(matches, func(m Match) bool { return m.Customer != id }), nil
+}
+
+// customerNamed also knows the email addresses of customers who have ids of the shop's own.
+func customerNamed(tx *store.Tx, idOrEmail store.CustomerID) (store.CustomerID, bool) {
+	if customer, ok := store.Customers.Get(tx, idOrEmail.Stored()); ok {
+		return customer.ID, true
+	}
+	for _, match := range find(tx, string(idOrEmail), mostFound) {
+		if customer, _ := store.Customers.Get(tx, match.Customer); strings.EqualFold(profile(tx, customer).Email, string(idOrEmail)) {
+			return customer.ID, true
+		}
+	}
+	return "", false
 }
 
 func (b *Bearer) takeAgentRead() error {

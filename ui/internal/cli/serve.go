@@ -57,7 +57,6 @@ func (c *console) serveCmd() *cobra.Command {
 		if s.http == "" && s.cert+s.metrics != "" {
 			return usagef("--tls-cert and --metrics go with --http")
 		}
-		defer keepWithin(serveMemory)()
 		return s.run(ctx, a, c.logger())
 	})
 	return cmd

@@ -26,18 +26,21 @@ const (
 
 type ordersJSON struct {
 	Orders []view.OrderJSON `json:"orders"`
-	// More counts the older orders, which a higher offset gives.
+	// Customers has the name for each id.
+	Customers map[store.CustomerID]string `json:"customers"`
+	// More counts the further orders, which a higher offset gives.
 	More int `json:"more,omitempty"`
 }
 
 func orderTools() []tool {
 	return []tool{
 		simple(tool{
-			name: "find_orders", about: "List a customer's orders, the newest first, with their lines and what is left to refund.",
+			name: "find_orders", about: "Find orders, with their lines and what is left to refund. Give a customer or a query.",
 			input: object(properties{
-				"customer": text("the customer's id or email address"),
-				"offset":   whole("how many of the newest to pass over, when the last result had more"),
-			}, "customer"),
+				"customer": text("a customer's id or email address, for all their orders, the newest first"),
+				"query":    text("an order's number, or a customer's name or email address; it may match several customers"),
+				"offset":   whole("how many orders to pass over, when the last result had more"),
+			}),
 		}, findOrders),
 		simple(tool{
 			name: "get_order", about: "Read one order: whose it is, its lines, and what is left to refund.",
@@ -49,10 +52,10 @@ func orderTools() []tool {
 	}
 }
 
-func findOrders(_ context.Context, b *guard.Bearer, args arguments) (ordersJSON, error) {
-	orders, err := b.Orders(store.CustomerID(args["customer"]))
-	orders = orders[min(args.number("offset"), len(orders)):]
-	out := ordersJSON{Orders: []view.OrderJSON{}, More: max(len(orders)-orderPage, 0)}
+func findOrders(ctx context.Context, b *guard.Bearer, args arguments) (ordersJSON, error) {
+	found, err := b.FindOrders(ctx, store.CustomerID(args["customer"]), args["query"])
+	orders := found.Orders[min(args.number("offset"), len(found.Orders)):]
+	out := ordersJSON{Orders: []view.OrderJSON{}, Customers: found.Names, More: max(len(orders)-orderPage, 0)}
 	for _, order := range orders[:len(orders)-out.More] {
 		out.Orders = append(out.Orders, view.Order(order))
 	}

@@ -29,6 +29,9 @@ func TestAnAgentLooksProposesAnswersAndLearnsTheDecision(t *testing.T) {
 		t.Errorf("its tools are %q", got)
 	}
 	bot.call("find_orders", `{"customer": "C1@example.com"}`, `"id":"#1001"`, "Lamp")
+	bot.call("find_orders", `{"query": "custom"}`, `"id":"#1001"`, `"id":"#1002"`, `"2":"Customer 2"`)
+	bot.call("find_orders", `{"query": 1002}`, `"customers":{"2":"Customer 2"}`)
+	bot.call("find_orders", `{"query": 1002, "customer": 1}`, `"orders":[]`)
 	bot.call("get_order", `{"id": 1001}`, `"customer":"1"`, `"left_cents":7500`)
 	bot.call(propose, `{"kind": "refund", "customer": "1", "invoice": "1001", "lines": ["1"], "units": {"1": 2}}`,
 		`"id":"H-1"`, `"status":"held"`, `"amount_cents":3000`)
@@ -143,6 +146,7 @@ func TestBadArgumentsGetTheCauseAndRaiseNothing(t *testing.T) {
 		{"get_order", `{"order": "1001"}`, "the tool takes id"},
 		{"get_action", `{"id": "H-1", "wait": -1}`, "whole number"},
 		{"find_orders", `{"customer": "example.com"}`, "no such customer"},
+		{"find_orders", `{}`, "a customer or a query"},
 		{"list_actions", `{"status": "approved"}`, "applied"},
 		{"list_actions", `{"limit": 1000}`, "200"},
 		{"list_actions", `{"before": "yesterday"}`, "H-12"},
