@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"countersign/guard/internal/facts"
+	"countersign/guard/internal/orders"
 	"countersign/store"
 )
 
@@ -39,6 +40,10 @@ type Invoice struct {
 	// Doubt says why more may be left, and LeftAtMost is how much. Without doubt, that is Left.
 	Doubt      string
 	LeftAtMost store.Cents
+	// UnpaidAtMost is LeftAtMost before holds.
+	UnpaidAtMost store.Cents
+	// Unverified says why less may be left, as when its rows in the latest file couldn't be read.
+	Unverified string
 	// UnitsLeft has, for each line, how many of its units can still be asked for.
 	UnitsLeft map[store.LineID]int
 	// Outside are the refunds that the shop paid outside the gate.
@@ -47,24 +52,37 @@ type Invoice struct {
 	Claims map[store.LineID]store.Claim
 }
 
-func invoiceOf(b facts.Balance) Invoice {
-	invoice := Invoice{Invoice: b.Invoice, Refunded: b.Refunded, Held: b.Held, Left: b.Left(), Claims: map[store.LineID]store.Claim{}}
-	invoice.Captured, invoice.LeftAtMost, invoice.UnitsLeft = b.Total, b.Left(), map[store.LineID]int{}
-	for _, line := range b.Lines {
-		invoice.UnitsLeft[line.ID] = line.Units()
-		if claim, ok := b.Claim(line.ID); ok {
-			invoice.Claims[line.ID], invoice.UnitsLeft[line.ID] = claim, 0
-		}
+// Unpaid is Left before holds: what was collected and hasn't gone back.
+func (i Invoice) Unpaid() store.Cents { return max(i.Captured-i.Refunded, 0) }
+
+func (t *txn) invoiceOf(b orders.Balance) Invoice {
+	b.Text = facts.Text(t.Tx, b)
+	return invoiceOf(b)
+}
+
+func invoiceOf(b orders.Balance) Invoice {
+	invoice := Invoice{
+		Invoice: b.Invoice, Captured: b.Captured, Refunded: b.Refunded, ChargedBack: b.ChargedBack, Held: b.Held, Left: b.Left(),
+		Doubt: b.Doubt, LeftAtMost: b.LeftAtMost(), UnpaidAtMost: b.UnpaidAtMost(),
+		Unverified: b.Unverified, UnitsLeft: b.Free(), Outside: b.Outside, Claims: b.Covering(),
 	}
+	_, cancelled := b.Last(store.Cancellation, true)
+	invoice.Cancelled = b.Cancelled || cancelled
 	return invoice
 }
 
 // invoices reads a customer's invoices, the newest first.
 func (t *txn) invoices(customer store.CustomerID) (invoices []Invoice) {
-	past := facts.Past(t.Tx, customer)
-	for _, invoice := range store.Invoices.Of(customer).Backward().All(t.Tx) {
-		invoices = append(invoices, invoiceOf(facts.ReadBalance(t.Tx, invoice, past, "")))
+	rows := slices.DeleteFunc(store.Invoices.Of(customer).Backward().List(t.Tx, 0), func(row store.Invoice) bool { return row.Moved })
+	read := func(t *txn) {
+		r := orders.NewReader(t.Tx)
+		invoices = invoices[:0]
+		for _, row := range rows {
+			invoices = append(invoices, t.invoiceOf(r.Balance(row)))
+		}
 	}
+	t.rehearse(1, read)
+	read(t)
 	slices.SortStableFunc(invoices, func(a, b Invoice) int { return b.Date.Compare(a.Date) })
 	return invoices
 }
@@ -74,7 +92,7 @@ func spend(invoices []Invoice, year int) []Spend {
 	sums := map[store.Currency]Spend{}
 	for _, invoice := range invoices {
 		if sum := sums[invoice.Currency]; year == 0 || invoice.Date.Year() == year {
-			money := store.Money{Amount: sum.Amount + invoice.Total, Currency: invoice.Currency}
+			money := store.Money{Amount: sum.Amount + invoice.Captured, Currency: invoice.Currency}
 			sums[invoice.Currency] = Spend{money, sum.Invoices + 1, sum.Refunded + invoice.Refunded}
 		}
 	}
@@ -92,7 +110,8 @@ func (t *txn) account(c facts.Case, invoices []Invoice) Account {
 	}
 	for _, currency := range slices.Sorted(maps.Keys(c.Account.Credit)) {
 		if amount := c.Account.Credit[currency]; amount != 0 {
-			account.Credit = append(account.Credit, store.Money{Amount: amount, Currency: currency})
+			scale := orders.Scale(t.Tx, currency)
+			account.Credit.Add(scale.Convert(amount, currency), scale)
 		}
 	}
 	return account

@@ -1,11 +1,13 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"countersign/guard/internal/books"
@@ -47,10 +49,17 @@ func (g *Gate) AdmitAll(ctx context.Context, agent store.Name, proposals []Propo
 	requests := make([]*request, len(proposals))
 	for i, proposal := range proposals {
 		requests[i] = newRequest(agent, proposal)
-		requests[i].unjudged = g.config.Judge != nil
+	}
+	return g.admitRequests(ctx, requests)
+}
+
+func (g *Gate) admitRequests(ctx context.Context, requests []*request) ([]Result, error) {
+	for _, r := range requests {
+		r.unjudged = g.config.Judge != nil
 	}
 	own := &admission{requests: requests}
-	if err = ctx.Err(); err == nil {
+	err := ctx.Err()
+	if err == nil {
 		err = g.admissions.do(own, g.admitTogether)
 	}
 	if err != nil {
@@ -100,13 +109,15 @@ func (g *Gate) admitTogether(take func() []*admission) error {
 }
 
 func (t *txn) prefetchCases(requests []*request) {
-	t.rehearse(2, func(t *txn) {
+	t.rehearse(3, func(t *txn) {
 		next := books.Next(t.Tx, books.Actions)
 		books.Count(t.Tx, store.CountOpen, books.Holds)
 		store.Contexts.Get(t.Tx, "")
 		store.Actions.Get(t.Tx, "")
 		for i, r := range requests {
 			c := facts.Read(t.Tx, r.Customer, r.Invoice, "")
+			c.OrderEvidence(store.Terms{})
+			c.Refunds(t.now)
 			store.Keys.Get(t.Tx, r.origin.Key)
 			store.Grants.Of(r.Customer).List(t.Tx, 1)
 			store.Contexts.Get(t.Tx, r.origin.Agent)
@@ -132,6 +143,11 @@ type request struct {
 	// unjudged is set until a model has been asked whatever the rules would ask it.
 	unjudged bool
 	limits   CallerLimits
+	// promised are terms outside policy in its reason, or under a role that only may be the agent's. They are kept apart from
+	// the evidence, whose digest tells a retry from a new proposal.
+	promised []string
+	// email is the customer's, if that is how they were named.
+	email string
 }
 
 func newRequest(agent store.Name, proposal Proposal) *request {
@@ -146,15 +162,24 @@ func newRequest(agent store.Name, proposal Proposal) *request {
 	for _, line := range r.evidence.Transcript {
 		if line.Role == store.SpeakerAgent || line.Role == store.SpeakerDraft {
 			r.evidence.Terms = append(r.evidence.Terms, promises(line.Text)...)
+		} else if policy.ForTheShop(line.Role) {
+			r.promised = append(r.promised, promises(line.Text)...)
 		}
+	}
+	r.promised = slices.Concat(r.promised, promises(r.evidence.Reason), promises(r.evidence.Reasoning))
+	if typed := strings.TrimSpace(string(proposal.Customer)); typed != string(r.Customer) {
+		r.email = Redact(typed)
 	}
 	r.evidence.Terms = distinct(r.evidence.Terms, Redact)
 	return r
 }
 
-// distinct says that only its key tells the request from another: it asks for a bare amount, which has no lines.
-func (r *request) distinct() bool {
-	return r.Key != "" && r.Amount != "" && r.Lines == nil && r.Kind == store.Refund
+// distinct says that only its key tells the request from another: it asks for a bare amount, or for units that are free.
+func (r *request) distinct(free map[store.LineID]int) bool {
+	if r.Key == "" || r.Units == nil {
+		return r.Key != "" && r.Amount != "" && r.Lines == nil && r.Kind == store.Refund
+	}
+	return !slices.ContainsFunc(r.Lines, func(id store.LineID) bool { return free[id] < max(r.Units[id], 1) })
 }
 
 func promises(text string) (terms []string) {
@@ -198,15 +223,22 @@ func (t *txn) admit(r *request) Result {
 		if outcome = t.policy.Evaluate(w.Input); r.unjudged && len(outcome.Questions) > 0 {
 			return Result{Err: errUnjudged}
 		}
+		if err := t.roomFor(r, w); err != nil && outcome.Verdict == store.Held {
+			return Result{Err: err}
+		}
 	}
 	record := store.Record{
 		Actor: r.origin.Agent, Role: store.RoleAgent, Origin: &w.origin, Text: trail.Seal(t.Tx, r.Customer, w.Evidence),
+	}
+	if r.origin.RaisedBy != "" {
+		person, _ := store.Reviewers.Get(t.Tx, r.origin.RaisedBy.Folded())
+		record.Actor, record.Role = r.origin.RaisedBy, cmp.Or(person.Role, store.RoleAgent)
 	}
 	if w.earlier.ID != "" {
 		return t.repeat(r, w, record)
 	}
 	ruling := t.ruling(w.Input, outcome)
-	if r.Kind == store.Refund && ruling.Verdict == store.Applied {
+	if (r.Kind == store.Refund || w.Terms.OnOrder) && ruling.Verdict == store.Applied {
 		t.Fail(errors.New("the policy let a refund through without a person, so nothing was recorded"))
 	}
 	record.Terms, record.Ruling = &w.Terms, &ruling

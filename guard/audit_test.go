@@ -155,7 +155,7 @@ func TestAChangeBesideTheTrailIsFoundAndNamed(t *testing.T) {
 		record          int64
 		fault           string
 	}{
-		"a balance":     {"balances", "1000", "1", approvedIn, "balances row 1/101"},
+		"a balance":     {"claims", "1000", "1", approvedIn, "claims row 101"},
 		"a hold":        {"actions", "1500", "1499", heldIn, "actions row H-2"},
 		"a ledger row":  {"ledger", ":1000,", ":10,", approvedIn, "ledger row 10"},
 		"a credit":      {"accounts", `"USD":100`, `"USD":9900`, approvedIn, "accounts row 1"},
@@ -164,7 +164,7 @@ func TestAChangeBesideTheTrailIsFoundAndNamed(t *testing.T) {
 		"the context":   {"context", "900", "9000", 0, "context row"},
 		"garbage":       {"actions", `{"id":"H-2"`, "[", heldIn, "actions row H-2"},
 		"an invoice":    {"invoices", "4500", "9500", importedIn, "record 8 imported"},
-		"a past refund": {"past_refunds", "2025-06", "2024-06", importedIn, "record 8 imported"},
+		"a past refund": {"histories", "2025-06", "2024-06", importedIn, "record 8 imported"},
 		"a profile":     {"sides", "Eva Holá", "Eve Hole", importedIn, "customer 4"},
 		"evidence":      {"sides", "scratched", "shattered", proposedIn, "text that record 9"},
 		"a note":        {"sides", "fair enough", "no idea", approvedIn, "text that record 10"},
@@ -222,7 +222,7 @@ func (d *desk) evidenceOf(tx *store.Tx, id store.ActionID) store.Seal {
 func TestAGoodCopyPutBackTakesWritesOnceItHasVerifiedInFull(t *testing.T) {
 	d := withHistory(t)
 	good := must(os.ReadFile(d.path("console.db")))
-	d.rewrite("balances", "1000", "1")
+	d.rewrite("claims", "1000", "1")
 	d.broken(guard.Verification{}, approvedIn)
 	d.ok(os.WriteFile(d.path("console.db"), good, 0o600))
 	equal(t, "halted after a quick check", must(d.Verify(t.Context(), guard.Verification{Quick: true})).Halted, true)

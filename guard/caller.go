@@ -2,7 +2,9 @@ package guard
 
 import (
 	"errors"
+	"fmt"
 
+	"countersign/guard/internal/books"
 	"countersign/store"
 )
 
@@ -16,6 +18,33 @@ type CallerLimits struct {
 
 // ErrTooManyHolds is the error for a proposal that would pass a limit on waiting holds. Nothing was recorded.
 var ErrTooManyHolds = errors.New("too many requests are waiting for review")
+
+// maxOnOrder is the most holds that may wait on one order. Deciding any of them reads them all.
+const maxOnOrder = 100
+
+// roomFor says why a request can't become one more hold, if it can't.
+func (t *txn) roomFor(r *request, w weighed) error {
+	if w.holdsOnOrder >= maxOnOrder {
+		return fmt.Errorf("%w: invoice %s has %d, which is the limit: have some decided first", ErrTooManyHolds, w.Terms.Invoice, maxOnOrder)
+	}
+	most := r.limits.OpenHolds
+	if most == 0 || books.Count(t.Tx, store.CountOpen, books.Holds) < int64(most) {
+		return nil
+	}
+	open := books.Count(t.Tx, store.CountOpen, books.HoldsOf(r.origin.Agent))
+	if r.chat {
+		open = 0
+		for _, id := range store.Requests.Of(r.Customer).Backward().List(t.Tx, 0) {
+			if a, _ := store.Actions.Get(t.Tx, id); a.Status == store.Held {
+				open++
+			}
+		}
+	}
+	if open >= int64(most) {
+		return fmt.Errorf("%w: the limit is %d: wait for some to be decided", ErrTooManyHolds, most)
+	}
+	return nil
+}
 
 // caller is who is behind a session.
 type caller struct {

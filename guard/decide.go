@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -79,6 +78,9 @@ func (g *Gate) Decide(by store.Name, d Decision) (a store.Action, err error) {
 }
 
 func (t *txn) decide(d Decision) (store.Action, error) {
+	if err := t.checkReason(d); err != nil {
+		return store.Action{}, err
+	}
 	a, err := t.action(d.Action)
 	switch {
 	case err != nil:
@@ -90,10 +92,10 @@ func (t *txn) decide(d Decision) (store.Action, error) {
 	}
 	record := store.Record{Reason: d.Reason, Text: trail.SealNote(t.Tx, a.Customer, d.Note)}
 	switch d.Choice {
-	case Approve:
+	case Approve, Receive:
 		return t.approve(a, d, record)
 	case Reject:
-		return t.notify(t.advance(a, store.EventRejected, record)), nil
+		return t.notifyWith(t.advance(a, store.EventRejected, record), d.Message), nil
 	case Escalate:
 		return t.advance(a, store.EventEscalated, record), nil
 	case Reopen:
@@ -108,25 +110,25 @@ func (t *txn) decide(d Decision) (store.Action, error) {
 
 func (d Decision) checked() (_ Decision, err error) {
 	d.Reason = store.Reason(strings.NewReplacer("-", "_", " ", "_").Replace(lower(string(d.Reason))))
-	var codes []string
-	for _, reason := range Reasons() {
-		codes = append(codes, string(reason.Code))
-	}
+	approves, edits := d.Choice == Approve || d.Choice == Receive, d.Lines != nil || d.Units != nil
 	switch {
-	case !slices.Contains([]Choice{Approve, Reject, Escalate, Reopen, Ask, Claim, Release, Annotate}, d.Choice):
+	case !slices.Contains([]Choice{Approve, Reject, Escalate, Reopen, Ask, Claim, Release, Annotate, Receive}, d.Choice):
 		return d, errors.New("the decision has no choice: approve, reject, escalate or reopen")
-	case d.Choice != Approve && (d.Amount != "" || d.Lines != nil):
+	case !approves && (d.Amount != "" || edits):
 		return d, errors.New("only an approval can be edited: leave out the amount and lines")
+	case d.OnReturn && d.Choice != Approve:
+		return d, errors.New("only an approval can wait for a return")
+	case !approves && d.Choice != Reject && strings.TrimSpace(d.Message) != "":
+		return d, errors.New("a message goes with the notice of an approval or a rejection: ask the customer instead")
 	case (d.Choice == Ask) != (strings.TrimSpace(d.Question) != ""):
 		return d, errors.New("asking the customer takes a question, and no other choice does")
 	case d.Choice == Annotate && strings.TrimSpace(d.Note) == "":
 		return d, errors.New("the note is empty: write something")
-	case d.Amount != "" && d.Lines != nil:
+	case d.Amount != "" && edits:
 		return d, errors.New("an edit names lines or an amount, not both")
-	case d.Choice == Reject && d.Reason == "":
-		return d, fmt.Errorf("a rejection needs a reason: use one of %s", strings.Join(codes, ", "))
-	case d.Reason != "" && !slices.Contains(codes, string(d.Reason)):
-		return d, errors.New(policy.Unknown("reason", Redact(string(d.Reason)), codes))
+	}
+	if d.Message, err = checkText("message", d.Message); err != nil {
+		return d, err
 	}
 	if d.Note, err = checkText("note", d.Note); err != nil {
 		return d, err

@@ -43,9 +43,8 @@ type Gate struct {
 	key    *trail.Key
 	policy atomic.Pointer[policy.Policy] // the last one parsed
 
-	tokenSecret atomic.Pointer[[]byte]
-	admissions  gather[*admission]
-	glances     gather[func(*store.Tx)]
+	admissions gather[*admission]
+	glances    gather[func(*store.Tx)]
 }
 
 // Open opens an existing store. If there is none, the error is [store.ErrNoStore].

@@ -1,25 +1,26 @@
 package guard
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"countersign/guard/internal/books"
-	"countersign/guard/internal/facts"
+	"countersign/guard/internal/importer"
+	"countersign/guard/internal/index"
 	"countersign/guard/internal/verify"
 	"countersign/store"
 )
 
 const (
 	importJob = "import"
-	// importChunk is how many rows one transaction stages.
-	importChunk = 2000
+	// followUps is how many disputes or orders with claims one transaction brings up to date.
+	followUps = 50
+	// liveNoted is how often a sync that finds nothing new still records that the data is current.
+	liveNoted = time.Hour
 )
 
 // Importing says how to import.
@@ -43,154 +44,136 @@ type Imported struct {
 }
 
 // ErrNothingUsable is the error for an import all of whose rows were skipped.
-var ErrNothingUsable = errors.New("it has no usable row")
+var ErrNothingUsable = importer.ErrNothingUsable
 
 // Import loads a shop's data. Rows are staged unseen, and one trail record then makes them all visible, so a failed
-// import leaves nothing half loaded. A row that the store has already is replaced if it differs.
+// import leaves nothing half loaded. It can't make money refundable unseen: see [Invoice] for how doubt shows.
 func (g *Gate) Import(ctx context.Context, by store.Name, shop store.Shop, how Importing) (Imported, error) {
-	release, err := g.store.Exclusive(ctx, importJob)
-	if err != nil {
-		return Imported{}, err
-	}
-	defer release()
-	need, s := lead("import data"), newStager(shop, how, g.Now())
-	var setup store.Setup
-	if err := g.read(func(t *txn) error {
-		s.Batch = books.Next(t.Tx, store.IssuedBatches)
-		if setup, _ = store.Settings.Get(t.Tx, store.SetupKey); setup.Demo && s.Batch > 1 {
-			return errors.New("this is a DEMO store, which one key rebuilds: import into a new folder with --data")
-		}
-		return t.become(by, need)
-	}); err != nil {
-		return s.Imported, err
-	}
-	if how.DryRun {
-		if err := s.run(ctx, g.store.View); err != nil {
-			return s.Imported, err
-		}
-		err := g.read(func(t *txn) error { s.Flagged = s.touchedHolds(t); return nil })
-		return s.Imported, err
-	}
-	if err := g.discardStaged(ctx); err != nil {
-		return s.Imported, err
-	}
-	// A newer file that changes nothing still shows that the data is current.
-	if err = g.stage(ctx, s); err == nil && (s.Changed > 0 || s.AsOf.After(setup.DataAsOf)) {
-		err = g.commitImport(ctx, by, need, s)
-	}
-	if err != nil {
-		return s.Imported, errors.Join(err, g.discardStaged(context.WithoutCancel(ctx)))
-	}
-	return s.Imported, nil
+	return g.load(ctx, by, lead("import data"), shop, how)
 }
 
 // CheckImport is what Import would report for a new store. It touches none.
 func CheckImport(ctx context.Context, shop store.Shop) (Imported, error) {
-	s := newStager(shop, Importing{DryRun: true}, time.Now())
-	err := s.run(ctx, func(fn func(*store.Tx) error) error { return fn(store.Scratch()) })
-	return s.Imported, err
+	s := importer.New(shop, importer.Options{Batch: 1, Now: time.Now(), DryRun: true})
+	err := s.Run(ctx, func(fn func(*store.Tx) error) error { return fn(store.Scratch()) })
+	return imported(s), err
 }
 
-var errReplaced = errors.New("the store was restored during the import: import again")
-
-// stage marks the store first, since a restore that takes away what has been staged takes the mark with it.
-func (g *Gate) stage(ctx context.Context, s *stager) error {
-	s.mark = time.Now().UnixNano()
-	if err := g.store.Update(func(tx *store.Tx) error { store.Marks.Put(tx, importJob, s.mark); return nil }); err != nil {
-		return err
+func imported(s *importer.Stager) Imported {
+	result := Imported{Import: s.Import, Refunds: s.Refunds, Disputes: s.Disputes, Changed: s.Changed, Skipped: s.Skipped, Returned: s.Returned}
+	for _, touch := range s.Touched {
+		result.Flagged = append(result.Flagged, touch.Holds...)
 	}
-	return s.run(ctx, g.store.Update)
-}
-
-func (g *Gate) commitImport(ctx context.Context, by store.Name, need duty, s *stager) error {
-	digest, err := verify.Digests(ctx, g.store)
-	if err != nil {
-		return err
-	}
-	s.Digest = digest(s.Batch)
-	return g.writeAs(by, need, func(t *txn) error {
-		if mark, _ := store.Marks.Get(t.Tx, importJob); mark != s.mark {
-			return errReplaced
-		}
-		t.record(store.Record{Type: store.EventImported, Import: &s.Import})
-		for _, dispute := range s.disputes {
-			t.importDispute(dispute)
-		}
-		s.Flagged = s.touchedHolds(t)
-		for _, id := range s.Flagged {
-			t.flagChanged(id)
-		}
-		return nil
-	})
-}
-
-// touchedHolds are those on an invoice that the import changes.
-func (s *stager) touchedHolds(t *txn) (holds []store.ActionID) {
-	if books.Count(t.Tx, store.CountOpen, books.Holds) == 0 {
-		return nil
-	}
-	for owners := range slices.Chunk(s.touched, importChunk) {
-		find := func(t *txn) (found []store.ActionID) {
-			for _, owner := range owners {
-				claims, _ := store.Balances.Of(owner.Customer).Get(t.Tx, owner.Invoice)
-				for _, claim := range claims {
-					if claim.Status == store.Held {
-						found = append(found, claim.Action)
-					}
-				}
-			}
-			return found
-		}
-		t.rehearse(1, func(t *txn) { find(t) })
-		holds = append(holds, find(t)...)
-	}
-	slices.SortFunc(holds, byKey)
-	return slices.Compact(holds)
+	slices.SortFunc(result.Flagged, byKey)
+	return result
 }
 
 // byKey is the order of a table's rows.
 func byKey[K ~string](a, b K) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
 
-// flagChanged also moves the hold's version on, so that a decision made on the old card is refused.
-func (t *txn) flagChanged(id store.ActionID) {
-	a, _ := store.Actions.Get(t.Tx, id)
-	b := facts.Read(t.Tx, a.Customer, a.Invoice, a.ID).Balance
-	finding := store.Finding{Rule: "data_changed", Effect: store.Held, Text: fmt.Sprintf(
-		"an import on %s changed what is known of its invoice: paid %s, refunded %s",
-		t.now.Format(time.DateOnly), b.Currency.Format(b.Total), b.Currency.Format(b.Refunded))}
-	ruling, _ := t.recheck(a, facts.Read(t.Tx, a.Customer, a.Invoice, a.ID), a.Terms, false) // approving reports a failure
-	ruling.Verdict, ruling.Override, ruling.Findings = store.Held, "", []store.Finding{finding}
-	t.advance(a, store.EventRechecked, store.Record{Terms: &a.Terms, Ruling: &ruling})
+func (g *Gate) load(ctx context.Context, by store.Name, need duty, shop store.Shop, how Importing) (Imported, error) {
+	release, err := g.store.Exclusive(ctx, importJob)
+	if err != nil {
+		return Imported{}, err
+	}
+	defer release()
+	options := importer.Options{Now: g.Now(), DryRun: how.DryRun, Progress: how.Progress}
+	var setup store.Setup
+	var unfinished bool
+	mark, begin := time.Now().UnixNano(), g.write
+	if how.DryRun {
+		begin = g.read
+	}
+	// A restore that takes away what has been staged takes the mark with it. One that is left shows an import that died.
+	if err := begin(func(t *txn) error {
+		options.Batch, options.KeyPrefix = books.Next(t.Tx, store.IssuedBatches), keyPrefix(t.Tx)
+		if setup, _ = store.Settings.Get(t.Tx, store.SetupKey); setup.Demo && options.Batch > 1 {
+			return errors.New("this is a DEMO store, which one key rebuilds: import into a new folder with --data")
+		}
+		if _, unfinished = store.Marks.Get(t.Tx, importJob); !how.DryRun {
+			store.Marks.Put(t.Tx, importJob, mark)
+		}
+		return t.become(by, need)
+	}); err != nil {
+		return Imported{}, err
+	}
+	s := importer.New(shop, options)
+	if need.act == payingOut { // one order says nothing of how current the rest are
+		s.AsOf = time.Time{}
+	}
+	if how.DryRun {
+		err := s.Run(ctx, g.store.View)
+		return imported(s), err
+	}
+	if unfinished {
+		err = importer.Discard(ctx, g.store)
+	}
+	if err == nil {
+		err = s.Run(ctx, g.store.Update)
+	}
+	var rest []func(*txn)
+	if err == nil {
+		rest, err = g.commitImport(ctx, by, need, s, mark, newer(s.AsOf, setup.DataAsOf, shop.Live))
+	}
+	if err != nil {
+		return imported(s), errors.Join(err, importer.Discard(context.WithoutCancel(ctx), g.store))
+	}
+	for steps := range slices.Chunk(rest, followUps) {
+		if err := g.writeAs(by, need, func(t *txn) error { t.each(steps); return nil }); err != nil {
+			return imported(s), fmt.Errorf("the orders are in, but not all of their disputes and cards are up to date: import again: %w", err)
+		}
+	}
+	result := imported(s)
+	if s.Staged > 0 {
+		_ = g.Index(ctx, nil) // the first search catches up if this fails
+	}
+	return result, nil
 }
 
-// discardStaged removes what an import that never committed left behind.
-func (g *Gate) discardStaged(ctx context.Context) error {
-	var next int64
-	if err := g.store.View(func(tx *store.Tx) error { next = books.Next(tx, store.IssuedBatches); return nil }); err != nil {
-		return err
+// newer says whether a file shows the data to be more current than was known, which is worth a record by itself.
+func newer(asOf, known time.Time, live bool) bool {
+	if live {
+		known = known.Add(liveNoted)
 	}
-	var removals []func(*store.Tx)
-	err := verify.EachShopRow(ctx, g.store, func(shelf store.Shelf, key, value []byte) {
-		if shelf.Batch(key) < next {
-			return
+	return asOf.After(known)
+}
+
+func (t *txn) each(steps []func(*txn)) {
+	for _, step := range steps {
+		step(t)
+	}
+}
+
+var errReplaced = errors.New("the store was restored during the import: import again")
+
+// commitImport makes the staged rows visible. It returns the follow-ups that would have kept other writers waiting.
+func (g *Gate) commitImport(ctx context.Context, by store.Name, need duty, s *importer.Stager, mark int64, newer bool) ([]func(*txn), error) {
+	if s.Digest = verify.DigestOf(s.Rows); s.Staged > len(s.Rows) {
+		digest, err := verify.Digests(ctx, g.store)
+		if err != nil {
+			return nil, err
 		}
-		var customer store.Customer
-		_, key = json.Unmarshal(value, &customer), bytes.Clone(key) // only a customer's row has a profile
-		removals = append(removals, func(tx *store.Tx) {
-			shelf.Delete(tx, key)
-			// A row whose personal text didn't change shares it with the committed one.
-			if committed, _ := store.Customers.Get(tx, customer.ID); committed.Profile != customer.Profile {
-				store.Sides.Of(customer.ID).Delete(tx, customer.Profile)
-			}
-		})
-	})
-	for chunk := range slices.Chunk(removals, importChunk) {
-		err = cmp.Or(err, g.store.Update(func(tx *store.Tx) error {
-			for _, remove := range chunk {
-				remove(tx)
-			}
-			return nil
-		}))
+		s.Digest = digest(s.Import.Batch)
 	}
-	return err
+	var steps []func(*txn)
+	for _, dispute := range s.NewDisputes {
+		steps = append(steps, func(t *txn) { t.recordDispute(dispute) })
+	}
+	for _, touch := range s.Touched {
+		steps = append(steps, func(t *txn) { t.review(touch.Invoice, touch.Holds) })
+	}
+	first := min(len(steps), followUps)
+	return steps[first:], g.writeAs(by, need, func(t *txn) error {
+		if stored, _ := store.Marks.Get(t.Tx, importJob); stored != mark {
+			return errReplaced
+		}
+		if store.Marks.Delete(t.Tx, importJob); s.Staged+s.Changed > 0 || newer {
+			t.record(store.Record{Type: store.EventImported, Import: &s.Import})
+			if customers, few := s.StagedCustomers(); few {
+				index.Imported(t.Tx, s.Import.Batch, customers)
+			}
+		}
+		t.each(steps[:first])
+		return nil
+	})
 }

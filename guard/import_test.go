@@ -45,10 +45,10 @@ func TestRowsThatTheGateCannotTakeAreSkippedAndTheRestTidied(t *testing.T) {
 			bill("101", bob, day, 100), bill("501 ", "5", day, 100), bill("501", bob, day, 100), bill("minus", bob, day, -100), twice,
 		},
 	}, guard.Importing{}))
-	equal(t, "rows skipped", len(result.Skipped), 6)
-	says(t, fmt.Sprint(result.Skipped), "customer 5: its id comes twice", "is empty", "can't change hands",
+	equal(t, "rows skipped", len(result.Skipped), 5)
+	says(t, fmt.Sprint(result.Skipped), "customer 5: its id comes twice", "is empty",
 		"invoice 501: its id comes twice", "negative", "line a comes twice")
-	equal(t, "Bob's invoices", d.account(bob).Invoices, 1)
+	equal(t, "Bob's invoices, with the one that changed hands", d.account(bob).Invoices, 2)
 	d.admit(refund("5", "501"), store.Held, "refund")
 	d.admit(move("5", "plus", ""), store.Blocked, "same_plan")
 }
@@ -91,7 +91,10 @@ func TestAnImportCancelledAtAnyPointLeavesNoTrace(t *testing.T) {
 
 func TestRowsStagedByAnImportThatDiedNeverShow(t *testing.T) {
 	d := newDesk(t)
-	d.beside(func(tx *store.Tx) { store.Invoices.Of(bob).Put(tx, "ghost", bill("ghost", bob, day, 100)) })
+	d.beside(func(tx *store.Tx) {
+		store.Marks.Put(tx, "import", 1)
+		store.Invoices.Of(bob).Put(tx, "ghost", bill("ghost", bob, day, 100))
+	})
 	d.tampered = false
 	d.verifies()
 	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{bill("202", bob, day, 100)}}, guard.Importing{}))

@@ -128,7 +128,9 @@ func TestARowFiledUnderTheWrongCustomerStopsTheRead(t *testing.T) {
 		},
 		"claim": {
 			func(tx *store.Tx) {
-				store.Balances.Of(bob).Put(tx, "201", []store.Claim{{Action: "H-1", Status: store.Rejected, Stands: true}})
+				store.Claims.Put(tx, "201", []store.Claim{
+					{Action: "H-1", Customer: bob, Invoice: "201", Kind: store.Refund, Status: store.Rejected, Stands: true},
+				})
 			},
 			[]read{func(s *guard.Session) (any, error) {
 				return must(s.Begin("", "Refund it.")).Propose(t.Context(), refund(bob, "201"))

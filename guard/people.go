@@ -40,13 +40,13 @@ func (t *txn) become(name store.Name, need duty) error {
 
 // withinLimit says why a role may not approve an amount, if it may not.
 func (t *txn) withinLimit(role store.Role, money store.Money) error {
-	limits, ok := t.policy.Limits[money.Currency]
+	limits, ok := t.policy.LimitsFor(money.Currency)
 	limit := map[store.Role]store.Cents{store.RoleTrainee: limits.Trainee, store.RoleReviewer: limits.Reviewer}[role]
 	switch {
 	case role == store.RoleLead || money.Amount <= limit:
 		return nil
 	case !ok:
-		return fmt.Errorf("the policy has no limits for %s, so only a lead can approve it: escalate it", money.Currency)
+		return fmt.Errorf("the policy has no limits for %s, so only a lead can approve it: escalate it", money.Currency.Code())
 	}
 	return fmt.Errorf("%s is over your %s limit as a %s: lower it, or escalate it", money, money.Currency.Format(limit), role)
 }

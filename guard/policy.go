@@ -11,6 +11,7 @@ import (
 
 	"countersign/fixtures"
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/orders"
 	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -63,6 +64,7 @@ func (g *Gate) Policy() (p Policy, err error) {
 		}
 		shared, _ := store.Contexts.Get(t.Tx, "")
 		for _, currency := range slices.Sorted(maps.Keys(t.policy.Limits)) {
+			currency = orders.Scale(t.Tx, currency)
 			p.Budgets = append(p.Budgets, Budget{currency, books.Paid(t.Tx, t.now, currency, ""), *t.policy.Budget(shared, currency)})
 		}
 		return nil

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"countersign/guard/internal/policy"
 	"countersign/store"
@@ -63,12 +64,19 @@ type Proposal struct {
 const (
 	maxTags        = 50
 	maxBlastRadius = 1_000_000_000
+	// maxParts is the most lines, references, terms or pieces of evidence in a proposal.
+	maxParts = 1000
+	// maxAddress is the most characters in an address, or in what is wanted as a replacement.
+	maxAddress = 1000
 )
 
 // checked is the proposal in one spelling, with every word that goes on the trail checked.
 func (p Proposal) checked() (Proposal, error) {
 	if data, err := json.Marshal(p); err != nil || len(data) > MaxProposal {
 		return p, cmp.Or(p.checkRanges(), err, errTooLarge)
+	}
+	if err := p.checkSizes(); err != nil {
+		return p, err
 	}
 	var errs []error
 	word := func(what, text string) string {
@@ -81,6 +89,16 @@ func (p Proposal) checked() (Proposal, error) {
 	p.Invoice = store.InvoiceID(word("invoice", string(p.Invoice)))
 	p.Plan = store.PlanID(lower(word("plan", string(p.Plan))))
 	p.Environment = cmp.Or(lower(word("environment", p.Environment)), policy.DefaultEnvironment)
+	if units := p.Units; len(units) > 0 { // a line that has a count is one of the lines
+		p.Lines, p.Units = slices.Clone(p.Lines), map[store.LineID]int{}
+		for id, n := range units {
+			id = store.LineID(word("line", string(id)))
+			p.Lines, p.Units[id] = append(p.Lines, id), n
+		}
+	} else {
+		p.Units = nil
+	}
+	p.Address, p.Wanted = oneLine(p.Address), strings.TrimSpace(p.Wanted)
 	p.Lines = distinct(p.Lines, func(id store.LineID) store.LineID { return store.LineID(word("line", string(id))) })
 	p.Tags = distinct(p.Tags, func(tag string) string { return lower(word("tag", tag)) })
 	p.Ceiling = strings.TrimSpace(p.Ceiling)
@@ -146,10 +164,65 @@ func (p Proposal) checkNeeds() error {
 		return errors.New("a plan_change needs a plan: add its name")
 	case p.Kind.Known() && p.Kind != store.PlanChange && p.Plan != "":
 		return fmt.Errorf("a %s doesn't change the plan: remove plan, or propose a plan_change", p.Kind)
-	case !p.Kind.OnInvoice() && len(p.Lines) > 0:
+	case !p.Kind.OnInvoice() && p.Kind != store.Replacement && len(p.Lines) > 0:
 		return fmt.Errorf("a %s has no lines: remove them, or propose a refund", p.Kind)
 	case slices.Contains(p.Lines, ""):
 		return errors.New("one of the lines is empty: give each line's id")
+	}
+	return nil
+}
+
+// checkKind is checkNeeds for what depends on the store. unchecked says that the invoice isn't in it, and may be real.
+func (p Proposal) checkKind(t store.Terms, unchecked bool) error {
+	switch {
+	case t.OnOrder && t.Invoice == "":
+		return fmt.Errorf("a %s needs an invoice: add its id", p.Kind)
+	case p.Kind == store.Replacement && !t.OnOrder && len(p.Lines) > 0:
+		return errors.New("this replacement has lines and is a kind of your own, or names no invoice: remove them, or add the invoice")
+	case t.Is(store.AddressChange) && p.Address == "":
+		return errors.New("an address_change needs the new address: add it")
+	case p.Address != "" && p.Kind != store.AddressChange:
+		return fmt.Errorf("a %s has no address: remove it, or propose an address_change", p.Kind)
+	case p.Wanted != "" && p.Kind != store.Replacement:
+		return fmt.Errorf("only a replacement says what is wanted: remove that from this %s", p.Kind)
+	case t.OnOrder && p.Plan != "":
+		return fmt.Errorf("a %s doesn't change the plan: remove plan", p.Kind)
+	case t.Is(store.Cancellation) && t.Amount > 0 && !unchecked:
+		return errors.New("a cancellation gives back all that is left: remove the amount, or propose a refund")
+	case t.OnOrder && t.Amount > 0 && !t.Is(store.Cancellation):
+		return fmt.Errorf("a %s moves no money: remove the amount, or propose a refund", p.Kind)
+	case unchecked && t.Kind.OnInvoice() && t.Amount == 0:
+		return fmt.Errorf("invoice %s isn't in the store under this customer, so what it has left isn't known: add the amount", t.Invoice)
+	}
+	return nil
+}
+
+func oneLine(address string) string {
+	var parts []string
+	for line := range strings.Lines(address) {
+		if line = strings.Trim(strings.Join(strings.Fields(line), " "), ", "); line != "" {
+			parts = append(parts, line)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p Proposal) checkSizes() error {
+	for what, n := range map[string]int{
+		"lines": max(len(p.Lines), len(p.Units)), "references": len(p.References), "non_standard_terms": len(p.NonStandardTerms),
+		"pieces of evidence": len(p.Evidence),
+	} {
+		if n > maxParts {
+			return fmt.Errorf("the proposal has more than %d %s: remove some", maxParts, what)
+		}
+	}
+	for id, n := range p.Units {
+		if n < 1 {
+			return fmt.Errorf("the units of line %s must be at least 1: leave the line out to take none", clip(Redact(string(id)), maxID))
+		}
+	}
+	if max(utf8.RuneCountInString(p.Address), utf8.RuneCountInString(p.Wanted)) > maxAddress {
+		return fmt.Errorf("the address, or what is wanted, is over %d characters: shorten it", maxAddress)
 	}
 	return nil
 }
@@ -175,7 +248,7 @@ func (p Proposal) evidence() store.Evidence {
 		Reason: Redact(p.Reason), Reasoning: Redact(p.Reasoning), Ticket: Redact(p.Ticket),
 		CustomerName: Redact(p.CustomerName), SubmittedAt: p.SubmittedAt,
 		Terms: distinct(p.NonStandardTerms, Redact), References: distinct(p.References, Redact),
-		Details: map[string]string{},
+		Details: map[string]string{}, Address: Redact(p.Address), Wanted: Redact(p.Wanted),
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.Evidence)) { // so that a retry keeps the same one of two keys that clash
 		e.Details[Redact(lower(key))] = Redact(p.Evidence[key])
@@ -196,9 +269,13 @@ var speakers = map[store.Speaker]store.Speaker{
 // digest identifies what a proposal asks and says. The time is left out, because a retry may be stamped afresh.
 func (p Proposal) digest(amount store.Money, e store.Evidence) string {
 	e.SubmittedAt = ""
-	data, _ := json.Marshal([]any{ // checked has shown that it can be encoded
+	parts := []any{
 		p.Kind, p.Customer, p.Invoice, p.Lines, amount, p.Plan, p.Tags, p.BlastRadius, p.Ceiling, p.Environment,
 		p.VerificationScore, p.Confidence, Redact(p.ExceptionTicket), tokenHash(Redact(p.OverrideToken)), e,
-	})
+	}
+	if p.Units != nil { // stored digests were made without them
+		parts = append(parts, p.Units)
+	}
+	data, _ := json.Marshal(parts) // checked has shown that it can be encoded
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }

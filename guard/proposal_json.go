@@ -52,6 +52,7 @@ func (p *Proposal) jsonFields() map[string]jsonField {
 	return map[string]jsonField{
 		"key": scalar(&p.Key), "kind": scalar(&p.Kind), "customer": scalar(&p.Customer), "invoice": scalar(&p.Invoice),
 		"lines": scalars(&p.Lines), "amount": p.readAmount, "currency": scalar(&p.Currency), "plan": scalar(&p.Plan),
+		"units": p.readUnits, "address": p.readAddress, "wanted": scalar(&p.Wanted),
 		"tags": scalars(&p.Tags), "blast_radius": p.readBlastRadius, "ceiling": scalar(&p.Ceiling),
 		"environment": scalar(&p.Environment), "verification_score": share(&p.VerificationScore),
 		"confidence": share(&p.Confidence), "non_standard_terms": p.readTerms,
@@ -121,6 +122,36 @@ func (p *Proposal) readAmount(value any) string {
 	return ""
 }
 
+func (p *Proposal) readUnits(value any) string {
+	const want = `an object from a line's id to a whole number, such as {"1": 2}`
+	object, ok := value.(map[string]any)
+	if !ok {
+		return want
+	}
+	p.Units = map[store.LineID]int{}
+	for id, count := range object {
+		var text string
+		scalar(&text)(count)
+		n, err := strconv.Atoi(strings.TrimSpace(text))
+		if p.Units[store.LineID(id)] = n; err != nil {
+			return want
+		}
+	}
+	return ""
+}
+
+// readAddress takes one text, or a list of its lines.
+func (p *Proposal) readAddress(value any) string {
+	var lines []string
+	if _, list := value.([]any); list && scalars(&lines)(value) == "" {
+		value = strings.Join(lines, "\n")
+	}
+	if scalar(&p.Address)(value) != "" {
+		return `text, such as "12 Mill Lane, Leeds, LS1 4AB, GB"`
+	}
+	return ""
+}
+
 func (p *Proposal) readBlastRadius(value any) string {
 	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(fmt.Sprint(value)), ".0"))
 	if p.BlastRadius = n; err != nil {
@@ -150,33 +181,46 @@ func (p *Proposal) readEvidence(value any) string {
 	}
 	p.Evidence = map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		flatten(p.Evidence, key, object[key])
+		if !flatten(p.Evidence, key, object[key]) {
+			return fmt.Sprintf("at most %d values, each with a dotted name of at most %d characters", maxParts, maxEvidenceName)
+		}
 	}
 	return ""
 }
 
-// flatten gives nested evidence the dotted names that rules read it by.
-func flatten(into map[string]string, name string, value any) {
+// maxEvidenceName bounds a name, which is repeated for each value under it.
+const maxEvidenceName = 1000
+
+// flatten gives nested evidence the dotted names that rules read it by. It says whether that was within the limits.
+func flatten(into map[string]string, name string, value any) (fits bool) {
+	if len(name) > maxEvidenceName {
+		return false
+	}
 	switch v := value.(type) {
 	case nil:
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			flatten(into, name+"."+key, v[key])
+			if !flatten(into, name+"."+key, v[key]) {
+				return false
+			}
 		}
 	case []any:
 		var items []string
 		if scalars(&items)(v) == "" {
 			into[name] = strings.Join(items, ", ")
-			return
+			break
 		}
 		for i, item := range v {
-			flatten(into, name+"."+strconv.Itoa(i), item)
+			if !flatten(into, name+"."+strconv.Itoa(i), item) {
+				return false
+			}
 		}
 	case json.Number:
 		into[name] = store.Decimal(v)
 	default:
 		into[name] = fmt.Sprint(v)
 	}
+	return len(into) <= maxParts
 }
 
 func (p *Proposal) readTranscript(value any) string {

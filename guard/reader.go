@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"countersign/guard/internal/facts"
+	"countersign/guard/internal/orders"
 	"countersign/store"
 )
 
@@ -76,14 +78,20 @@ func (r *Reader) check(seen owners) error {
 func (r *Reader) invoices(t *txn, seen *owners) []Invoice {
 	invoices := t.invoices(r.customer)
 	for _, invoice := range invoices {
-		seen.note(invoice.Customer)
+		noteOwners(invoice, seen)
 	}
-	r.pastRefunds(t, seen) // they are in each invoice's balance
 	return invoices
 }
 
+func noteOwners(invoice Invoice, seen *owners) {
+	seen.note(invoice.Customer)
+	for _, refund := range invoice.Outside {
+		seen.note(refund.Customer)
+	}
+}
+
 func (r *Reader) pastRefunds(t *txn, seen *owners) []store.PastRefund {
-	refunds := facts.Past(t.Tx, r.customer)
+	refunds := orders.NewReader(t.Tx).Outside(r.customer, time.Time{})
 	for _, refund := range refunds {
 		seen.note(refund.Customer)
 	}
@@ -98,12 +106,14 @@ func (r *Reader) Invoices() ([]Invoice, error) {
 // Invoice returns one of the customer's invoices, or [ErrNotFound].
 func (r *Reader) Invoice(id store.InvoiceID) (Invoice, error) {
 	return guarded(r, func(t *txn, seen *owners) (Invoice, error) {
-		invoice, ok := facts.Invoice(t.Tx, r.customer, id)
+		reader := orders.NewReader(t.Tx)
+		row, ok := reader.Find(r.customer, id)
 		if !ok {
 			return Invoice{}, ErrNotFound
 		}
-		seen.note(invoice.Customer)
-		return invoiceOf(facts.ReadBalance(t.Tx, invoice, r.pastRefunds(t, seen), "")), nil
+		invoice := t.invoiceOf(reader.Balance(row))
+		noteOwners(invoice, seen)
+		return invoice, nil
 	})
 }
 
@@ -197,9 +207,10 @@ type Offer struct {
 // Offer returns the shop's genres, plans and terms, which belong to no customer.
 func (r *Reader) Offer() (Offer, error) {
 	return guarded(r, func(t *txn, _ *owners) (Offer, error) {
+		setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
 		offer := Offer{
 			Genres: store.Genres.List(t.Tx, 0), Plans: store.Plans.List(t.Tx, 0), RefundWindowDays: t.policy.RefundWindowDays,
-			Products: store.Products.List(t.Tx, 1) != nil,
+			Products: store.Products.List(t.Tx, 1) != nil, Parcels: setup.Parcels,
 		}
 		slices.SortStableFunc(offer.Genres, func(a, b store.Genre) int { return b.Sold - a.Sold })
 		slices.SortStableFunc(offer.Plans, func(a, b store.Plan) int { return cmp.Compare(a.Monthly, b.Monthly) })

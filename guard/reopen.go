@@ -6,6 +6,7 @@ import (
 
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/facts"
+	"countersign/guard/internal/orders"
 	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -14,11 +15,7 @@ import (
 // reopen puts an action back in the queue. One that reached the ledger keeps its history and its payout key, so its
 // unpaid part comes back as a new action.
 func (t *txn) reopen(a store.Action, record store.Record) (store.Action, error) {
-	need := senior("reopen it")
-	if a.Status == store.Blocked {
-		need = lead("reopen what the gate blocked")
-	}
-	if err := t.become(t.actor, need); err != nil {
+	if err := t.mayReopen(a); err != nil {
 		return a, err
 	}
 	switch {
@@ -26,7 +23,7 @@ func (t *txn) reopen(a store.Action, record store.Record) (store.Action, error) 
 		return a, fmt.Errorf("%s is in the queue already: approve or reject it", a.ID)
 	case a.ReopenedAs != "":
 		return a, fmt.Errorf("%s was already reopened as %s: look at that one", a.ID, a.ReopenedAs)
-	case a.Status == store.Applied && (!a.Edited() || a.Amount == a.Asked.Amount):
+	case a.Status == store.Applied && (!a.Edited() || a.Amount == a.Asked.Amount && !a.Is(store.Replacement)):
 		return a, fmt.Errorf("%s was applied in full: there is nothing to reopen", a.ID)
 	case a.AppliedIn != 0:
 		return t.reopenRest(a, record)
@@ -66,8 +63,11 @@ func (t *txn) reopenRest(a store.Action, record store.Record) (store.Action, err
 	rest := a.Asked
 	if a.Status == store.Applied {
 		rest.Amount -= a.Amount
-		if len(a.Lines) < len(rest.Lines) {
-			rest.Lines = slices.DeleteFunc(slices.Clone(rest.Lines), func(id store.LineID) bool { return slices.Contains(a.Lines, id) })
+		if lines, units := unpaidLines(a); lines != nil {
+			rest.Lines, rest.Units = lines, units
+		}
+		if rest.Is(store.Cancellation) { // the order is cancelled, and only money is outstanding
+			rest.Kind, rest.OnOrder = store.Refund, false
 		}
 		if rest.Kind == store.PlanChange { // the plan has changed, and only credit is outstanding
 			rest.Kind, rest.Plan = store.Credit, ""
@@ -85,9 +85,29 @@ func (t *txn) reopenRest(a store.Action, record store.Record) (store.Action, err
 	if _, ok := trail.Sealed(t.Tx, a.Customer, a.Evidence); !ok { // it was erased, and a new record can't vouch for that
 		a.Evidence = trail.Seal(t.Tx, a.Customer, store.Evidence{})
 	}
+	origin := a.Origin
+	origin.Key, origin.Reopens = "", a.ID
 	return t.notify(t.advance(store.Action{ID: t.nextAction(), Customer: a.Customer}, store.EventProposed, store.Record{
-		Terms: &rest, Ruling: &ruling, Text: a.Evidence, Origin: &store.Origin{Agent: a.Agent, Thread: a.Thread, Reopens: a.ID},
+		Terms: &rest, Ruling: &ruling, Text: a.Evidence, Origin: &origin,
 	})), nil
+}
+
+// unpaidLines are the lines and units that an edit left out. An edit of the amount alone leaves none.
+func unpaidLines(a store.Action) (lines []store.LineID, units map[store.LineID]int) {
+	paid := orders.Set(a.Lines)
+	for _, id := range a.Asked.Lines {
+		rest := a.Asked.Units[id] - a.Units[id]
+		if paid[id] && (rest <= 0 || a.Units[id] == 0) {
+			continue
+		}
+		if lines = append(lines, id); rest > 0 {
+			if units == nil {
+				units = map[store.LineID]int{}
+			}
+			units[id] = rest
+		}
+	}
+	return lines, units
 }
 
 // requeue rules on an action that a person is putting in the queue. It is always held. A closed shift or a spent budget

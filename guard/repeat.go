@@ -1,10 +1,13 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/facts"
+	"countersign/guard/internal/trail"
 	"countersign/store"
 )
 
@@ -15,8 +18,9 @@ func (t *txn) repeat(r *request, w weighed, record store.Record) Result {
 	if a.Status != store.Held {
 		return Result{Action: t.advance(a, store.EventRepeated, record), Repeat: true}
 	}
-	w.Terms = a.Terms
-	w.Facts = facts.Read(t.Tx, a.Customer, a.Invoice, a.ID).Facts(a.Terms, w.Facts, facts.Moment{Now: t.now, Proposed: a.ProposedAt, Reopens: a.Reopens})
+	c := facts.Read(t.Tx, a.Customer, a.Invoice, a.ID)
+	w.Terms, w.Evidence.Order = a.Terms, c.OrderEvidence(a.Terms)
+	w.Facts = c.Facts(a.Terms, w.Facts, facts.Moment{Now: t.now, Proposed: a.ProposedAt, Reopens: a.Reopens})
 	ruling := t.rule(w.Input)
 	ruling.Override = "" // a repeat uses up no token
 	ruling.Findings = slices.DeleteFunc(ruling.Findings, func(f store.Finding) bool {
@@ -33,6 +37,31 @@ func (t *txn) repeat(r *request, w weighed, record store.Record) Result {
 	}
 	record.Terms, record.Origin, record.Ruling = &a.Terms, &w.origin, &ruling
 	return Result{Action: t.advance(store.Action{ID: w.Action, Customer: a.Customer}, store.EventProposed, record)}
+}
+
+// session is an action's evidence, with the ticket and transcript that repeats of its request have brought since.
+func session(tx *store.Tx, a store.Action) store.Evidence {
+	e, _ := trail.Unseal[store.Evidence](tx, a.Customer, a.Evidence)
+	for _, n := range slices.Backward(store.Stories.Of(a.ID).Backward().List(tx, pageSize)) {
+		record, _ := trail.Read(tx, n)
+		if record.Type != store.EventRepeated {
+			continue
+		}
+		again, _ := trail.Unseal[store.Evidence](tx, a.Customer, record.Text)
+		if !strings.Contains(e.Ticket, again.Ticket) {
+			e.Ticket = strings.TrimPrefix(e.Ticket+", "+again.Ticket, ", ")
+		}
+		e.Reason, e.Reasoning = cmp.Or(e.Reason, again.Reason), cmp.Or(e.Reasoning, again.Reasoning)
+		if record.Actor == a.Agent && a.Thread != "" { // our own agent's card stays with the conversation that raised it
+			continue
+		}
+		had := map[store.Utterance]bool{}
+		for _, line := range e.Transcript {
+			had[line] = true
+		}
+		e.Transcript = append(e.Transcript, slices.DeleteFunc(again.Transcript, func(line store.Utterance) bool { return had[line] })...)
+	}
+	return e
 }
 
 // flagged is a repeat's ruling as the first request's card shows it. That request didn't earn a block, so all are holds.

@@ -104,6 +104,8 @@ type oldStore struct {
 	role                          store.Role
 	nextAction                    int64
 	erased                        []store.CustomerID
+	// lost is what it applied after the backup.
+	lost store.Restore
 }
 
 func (r *restorer) findKey(h backup.Header) (err error) {
@@ -144,7 +146,9 @@ func (r *restorer) look(tx *store.Tx) {
 	person, _ := store.Reviewers.Get(tx, r.By.Folded())
 	old.role, old.nextAction = person.Role, books.Next(tx, books.Actions)
 	_, fault := r.draft.key.Head(tx)
-	old.sound = fault == nil && tx.Err() == nil
+	if old.sound = fault == nil && tx.Err() == nil; old.publicKey == r.PublicKey {
+		old.lost = lostWork(tx, r.Records)
+	}
 }
 
 // foreign says whether the place belongs to another store. A changed first record doesn't make it so.
@@ -222,7 +226,8 @@ func (r *restorer) loss() (record store.Restore, err error) {
 	}
 	// The billing system takes an action's id as its idempotency key, so no id may be given out twice.
 	r.Lossy, record.Lost, record.Skipped = true, r.Lost, max(record.Skipped, 1)
-	if !r.old.sound || key.Signs(r.old.checkpoint) < newest {
+	record.Paid, record.Keys = r.old.lost.Paid, r.old.lost.Keys
+	if record.Blind = !r.old.sound || key.Signs(r.old.checkpoint) < newest; record.Blind {
 		record.Skipped += r.Lost + unknownIDs
 	}
 	return record, nil
@@ -244,7 +249,8 @@ func (r *restorer) record(record store.Restore) error {
 		}
 		for _, id := range store.Outbox.List(t.Tx, 0) {
 			a, _ := store.Actions.Get(t.Tx, id)
-			t.payoutEvent(a, store.EventPayoutUnknown, "it was owed in a backup that was restored")
+			const why = "it was owed in a backup that was restored, and may since have been paid or voided"
+			t.stopForLead(t.payoutEvent(a, store.EventPayoutUnknown, why), why)
 		}
 		for _, token := range store.Tokens.List(t.Tx, 0) { // any of them may have been revoked since
 			if live(token, t.now) {

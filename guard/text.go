@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"countersign/guard/internal/redact"
+	"countersign/guard/internal/clean"
 	"countersign/store"
 )
 
@@ -20,11 +19,11 @@ const (
 	// MaxProposal is the most bytes in a proposal, transcript and evidence included.
 	MaxProposal = 1 << 20
 
-	maxID = 200
+	maxID = clean.MaxID
 )
 
 // Redact masks every card number in text. All text passes through it before it is stored, shown or sent to a model.
-func Redact(text string) string { return redact.Cards(strings.ToValidUTF8(text, "\ufffd")) }
+func Redact(text string) string { return clean.Text(text) }
 
 // masked keeps a card number out of an error that quotes its input.
 func masked(err error) error {
@@ -89,26 +88,9 @@ func checkText(what, text string) (string, error) {
 	return Redact(strings.TrimSpace(text)), nil
 }
 
-// checkID prepares a word that goes on the trail, where it can never be masked or erased. An empty one passes.
-func checkID[T ~string](what string, id T) (T, error) {
-	text := strings.TrimSpace(string(id))
-	switch {
-	case len(text) > maxID:
-		return "", fmt.Errorf("the %s is longer than %d characters: shorten it", what, maxID)
-	case !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
-		return "", fmt.Errorf("the %s has a control or invisible character: remove it", what)
-	case Redact(text) != text:
-		return "", fmt.Errorf("the %s looks like a card number, which is never stored: use another", what)
-	}
-	return T(text), nil
-}
+func checkID[T ~string](what string, id T) (T, error) { return clean.ID(what, id) }
 
-func checkName(what string, name store.Name) (store.Name, error) {
-	if name.Folded() == "" {
-		return "", fmt.Errorf("the %s is empty: give one", what)
-	}
-	return checkID(what, name)
-}
+func checkName(what string, name store.Name) (store.Name, error) { return clean.Name(what, name) }
 
 var typedID = regexp.MustCompile(`^#?([A-Z]*)-?(\d+)$`)
 
@@ -121,10 +103,4 @@ func numbered[T ~string](prefix string, id T) T {
 	return T(prefix + "-" + parts[2])
 }
 
-// clip shortens text that has been redacted. The other order could cut a card number too short to be recognised.
-func clip(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
+func clip(text string, most int) string { return clean.Clip(text, most) }

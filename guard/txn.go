@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/index"
 	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -19,6 +20,8 @@ type txn struct {
 	trail  *trail.Writer // nil if it only reads
 	actor  store.Name
 	role   store.Role
+	// indexed is set once the index has been read.
+	indexed *store.Tx
 }
 
 func (g *Gate) begin(tx *store.Tx) (*txn, error) {
@@ -55,7 +58,8 @@ func (g *Gate) write(fn func(*txn) error) error {
 
 // append checks the trail's head, runs fn, and signs what was recorded.
 func (g *Gate) append(fn func(*txn) error) error {
-	return masked(g.store.Update(func(tx *store.Tx) error {
+	var indexDue bool
+	err := g.store.Update(func(tx *store.Tx) error {
 		tx.Prefetch(1, func(tx *store.Tx) {
 			store.Settings.Get(tx, store.SetupKey)
 			store.Expiries.List(tx, 1)
@@ -68,12 +72,18 @@ func (g *Gate) append(fn func(*txn) error) error {
 		if t.trail, err = g.key.Begin(tx); err != nil {
 			return err
 		}
+		t.upgrade()
 		if err := fn(t); err != nil {
 			return err
 		}
 		t.trail.Sign()
+		indexDue = t.trail.Passed(index.Every)
 		return nil
-	}))
+	})
+	if err == nil && indexDue {
+		g.keepIndex()
+	}
+	return masked(err)
 }
 
 // writeAs is write for a person, who must have the role that the act needs.

@@ -3,9 +3,13 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/facts"
+	"countersign/guard/internal/orders"
 	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -18,6 +22,8 @@ type weighed struct {
 	// earlier is the action that already answers it, if any. If replayed, it came under the same key.
 	earlier  store.Action
 	replayed bool
+	// holdsOnOrder counts those that are waiting on its invoice.
+	holdsOnOrder int
 }
 
 // weigh only reads, so it also serves to find which questions a model must be asked before the transaction.
@@ -31,24 +37,58 @@ func (t *txn) weigh(r *request) (w weighed, err error) {
 		return w, err
 	}
 	if c.Balance.Unpriced && r.chat { // the customer can name an item, and a person then settles the amount
-		asked.Lines = nil
+		asked.Lines, asked.Units = nil, nil
 	}
 	w = weighed{origin: r.origin, Input: policy.Input{Customer: r.Customer, Action: t.nextAction(), Evidence: r.evidence}}
 	w.Evidence.Digest, w.Evidence.Answers = r.digest(asked.Money(), r.evidence), r.answers
 	if use, ok := store.Keys.Get(t.Tx, r.origin.Key); ok {
 		return t.replay(use, r, w.Evidence.Digest)
 	}
+	// A chat gets one answer for a missing invoice and for someone else's.
+	awaited := !r.chat && c.Awaited()
+	if err := r.checkKind(asked, !c.InvoiceKnown() && (!c.Known || awaited)); err != nil {
+		return w, err
+	}
 	if w.Terms, err = c.Complete(asked); err != nil {
 		return w, err
 	}
-	if id, ok := c.Pending(w.Terms, asked.Amount == 0 && asked.Lines == nil); ok && !r.distinct() {
-		w.earlier, _ = store.Actions.Get(t.Tx, id)
-	} else if r.chat && !r.Kind.OnInvoice() {
-		w.origin.Key, w.earlier = t.askedInChat(r, w.Terms)
+	w.origin.Key, w.earlier = t.earlier(r, c, asked, w.Terms)
+	w.Evidence.CustomerName = cmp.Or(profile(t.Tx, c.Customer).Name, r.named())
+	if w.Evidence.Order = c.OrderEvidence(w.Terms); erased(t.Tx, r.Customer) {
+		w.Evidence.CustomerName = ""
 	}
-	w.Evidence.CustomerName = cmp.Or(profile(t.Tx, c.Customer).Name, w.Evidence.CustomerName)
-	w.Facts = c.Facts(w.Terms, t.stated(r, ceiling), facts.Moment{Now: t.now, Proposed: t.now, Fresh: true})
+	w.Evidence.Terms = distinct(slices.Concat(r.evidence.Terms, r.promised), Redact)
+	stated := t.stated(r, ceiling)
+	stated.NonStandardTerms, stated.InvoiceAwaited = len(w.Evidence.Terms) > 0, awaited
+	w.Facts = c.Facts(w.Terms, stated, facts.Moment{Now: t.now, Proposed: t.now, Fresh: true})
+	for _, claim := range c.Balance.Claims() {
+		if claim.Status == store.Held {
+			w.holdsOnOrder++
+		}
+	}
 	return w, nil
+}
+
+// named is what a card can call a customer who isn't in the store, whose id may be only a hash.
+func (r *request) named() string {
+	if name := r.evidence.CustomerName; name != "" && r.email != "" {
+		return name + " <" + r.email + ">"
+	}
+	return cmp.Or(r.evidence.CustomerName, r.email)
+}
+
+// earlier finds the action that already answers a request, and the key that the request goes under.
+func (t *txn) earlier(r *request, c facts.Case, asked, terms store.Terms) (store.KeyHash, store.Action) {
+	id, pending := c.Pending(terms, asked.Amount == 0 && asked.Lines == nil)
+	if a, _ := store.Actions.Get(t.Tx, id); pending && !r.distinct(c.Balance.Free()) {
+		// Another address is another request, and both are a person's to see.
+		if first, _ := trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence); strings.EqualFold(first.Address, r.evidence.Address) {
+			return r.origin.Key, a
+		}
+	} else if r.chat && !r.Kind.OnInvoice() && !terms.OnOrder {
+		return t.askedInChat(r, terms)
+	}
+	return r.origin.Key, store.Action{}
 }
 
 func (t *txn) nextAction() store.ActionID {
@@ -76,7 +116,9 @@ func (t *txn) askedInChat(r *request, terms store.Terms) (store.KeyHash, store.A
 	key := keyHash("chat", string(r.Customer), string(r.Kind), scope, terms.Money().String())
 	use, _ := store.Keys.Get(t.Tx, key)
 	earlier, _ := store.Actions.Get(t.Tx, use.Action)
-	if earlier.Status == store.Held || earlier.Status == store.Applied && !earlier.Edited() && r.Kind != store.PlanChange {
+	answers := earlier.Status == store.Applied && !earlier.Edited() && r.Kind != store.PlanChange
+	lapsed := r.limits.Hold && t.now.Sub(earlier.DecidedAt) > 24*time.Hour // an outside client has one thread for good
+	if earlier.Status == store.Held || answers && !lapsed {
 		return key, earlier
 	}
 	return key, store.Action{}
@@ -85,11 +127,14 @@ func (t *txn) askedInChat(r *request, terms store.Terms) (store.KeyHash, store.A
 // terms reads the amounts, which can't be done until the store has said what the currency is.
 func (t *txn) terms(r *request, c facts.Case) (terms store.Terms, ceiling *store.Cents, err error) {
 	terms = store.Terms{
-		Kind: r.Kind, Invoice: c.Balance.ID, Lines: r.Lines, Plan: r.Plan,
-		Currency: cmp.Or(c.Currency(), r.Currency, t.policy.Currency),
+		Kind: r.Kind, Invoice: c.Balance.ID, Lines: r.Lines, Units: r.Units, Plan: r.Plan,
+		Currency: orders.Scale(t.Tx, cmp.Or(c.Currency(), r.Currency, t.policy.Currency)),
 	}
-	if r.Currency != "" && r.Currency != terms.Currency {
-		return terms, nil, fmt.Errorf("the proposal is in %s and the customer pays in %s: convert it", r.Currency, terms.Currency)
+	// A script's own kind keeps its meaning: one that the policy declares, or that names no invoice.
+	ours := r.chat || r.origin.RaisedBy != "" || r.Invoice != "" && !t.policy.Declares(r.Kind)
+	terms.OnOrder = r.Kind.ChangesOrder() && ours
+	if r.Currency != "" && r.Currency.Code() != terms.Currency.Code() {
+		return terms, nil, fmt.Errorf("the proposal is in %s and the customer pays in %s: convert it", r.Currency.Code(), terms.Currency.Code())
 	}
 	if r.Amount != "" {
 		if terms.Amount, err = terms.Currency.Parse(r.Amount); err != nil {
@@ -113,15 +158,18 @@ func (t *txn) terms(r *request, c facts.Case) (terms store.Terms, ceiling *store
 func (t *txn) stated(r *request, ceiling *store.Cents) store.Facts {
 	f := store.Facts{
 		Agent: r.origin.Agent, Environment: r.Environment, Tags: r.Tags, BlastRadius: r.BlastRadius, Ceiling: ceiling,
-		Confidence: r.Confidence, VerificationScore: r.VerificationScore, NonStandardTerms: len(r.evidence.Terms) > 0,
-		References: len(r.evidence.References),
+		Confidence: r.Confidence, VerificationScore: r.VerificationScore,
+		References: len(r.evidence.References), Supervised: r.limits.Hold || r.origin.RaisedBy != "",
+	}
+	if setup, _ := store.Settings.Get(t.Tx, store.SetupKey); setup.LossIn > 0 && r.origin.Key != "" {
+		_, f.KeyLost = store.LostKeys.Get(t.Tx, r.origin.Key)
 	}
 	for _, reference := range r.evidence.References {
 		if a, err := t.action(store.ActionID(reference)); err != nil || a.Customer != r.Customer {
 			f.UnknownReferences++
 		}
 	}
-	if r.chat {
+	if r.chat || r.origin.RaisedBy != "" {
 		t.findGrants(r.Customer, &f)
 	} else {
 		t.checkGrants(r.Customer, r.OverrideToken, r.ExceptionTicket, &f)

@@ -104,6 +104,8 @@ type Origin struct {
 	// TypedBy is the reviewer who typed as the customer. If Remote, they did so over SSH, and can't approve it.
 	TypedBy Name `json:"typed_by,omitempty"`
 	Remote  bool `json:"remote,omitempty"`
+	// Token says that its agent hears of the decision by itself, and may then carry it out.
+	Token bool `json:"token,omitempty"`
 }
 
 // Action is a change to an account that someone proposed, with what has become of it.
@@ -135,6 +137,8 @@ type Action struct {
 
 	// AwaitingReturn is set on a hold that has been approved, to be paid when the goods come back. Its clock is stopped.
 	AwaitingReturn bool `json:"awaiting_return,omitempty"`
+	// OnReturn says that one of its votes was to wait for the goods.
+	OnReturn bool `json:"on_return,omitempty"`
 
 	Votes       []Name    `json:"votes,omitempty"`
 	EscalatedBy []Name    `json:"escalated_by,omitempty"`
@@ -208,4 +212,19 @@ type Payout struct {
 	Pending bool `json:"pending,omitempty"`
 	// Reversed says that it failed after it was settled, so the customer has been told that it was paid.
 	Reversed bool `json:"reversed,omitempty"`
+	// Causes lists, with commas, why it is stopped. Cleared lists those that a lead has let it go on in spite of.
+	Causes  string `json:"causes,omitempty"`
+	Cleared string `json:"cleared,omitempty"`
+	// Sent is when the first attempt began that may have moved money, or else when it was settled by hand.
+	Sent      Moment    `json:"sent,omitzero"`
+	SettledAt time.Time `json:"settled_at,omitzero"`
+	// ByHand says that it was settled with no attempt of ours, so the money may have left at any time since approval.
+	ByHand bool `json:"by_hand,omitempty"`
+	// BareKey says that it was attempted in format 1, under the action's id, which must then stay its key.
+	BareKey bool `json:"bare_key,omitempty"`
+}
+
+// MayHaveLeft says whether an attempt has no known outcome.
+func (p Payout) MayHaveLeft() bool {
+	return p.State == PayoutUnknown || p.Uncertain && p.State != PayoutSettled
 }

@@ -25,6 +25,14 @@ type Setup struct {
 	DataAsOf time.Time `json:"data_as_of,omitzero"`
 	// LossIn is the latest record that restored a backup and gave up what came after it.
 	LossIn int64 `json:"loss_in,omitempty"`
+	// BlindAt is when a restore gave up records that it couldn't read. Only a later export shows what they paid.
+	BlindAt time.Time `json:"blind_at,omitzero"`
+	// Format is that of the books. It is 0 for format 1.
+	Format int `json:"format,omitempty"`
+	// WholeUnits are the currencies that it counts in whole units although they have decimals.
+	WholeUnits []Currency `json:"whole_units,omitempty"`
+	// Parcels says that an import has had orders that are shipped.
+	Parcels bool `json:"parcels,omitempty"`
 	// Pages are the owner's documents other than the policy.
 	Pages map[PageName]Page `json:"pages,omitempty"`
 }
@@ -101,6 +109,20 @@ type Claim struct {
 	Lines  []LineID `json:"lines,omitempty"`
 	Asked  []LineID `json:"asked,omitempty"`
 	Stands bool     `json:"stands,omitempty"`
+
+	// A claim in Balances has none of the rest.
+	Customer   CustomerID     `json:"customer,omitempty"`
+	Invoice    InvoiceID      `json:"invoice,omitempty"`
+	Kind       Kind           `json:"kind,omitempty"`
+	OnOrder    bool           `json:"on_order,omitempty"`
+	Currency   Currency       `json:"currency,omitempty"`
+	Units      map[LineID]int `json:"units,omitempty"`
+	AskedUnits map[LineID]int `json:"asked_units,omitempty"`
+	// Applied is when it was, and Payout is what has happened since.
+	Applied Moment `json:"applied,omitzero"`
+	Payout  Payout `json:"payout,omitzero"`
+	// Lost marks a payment in records that a restore gave up.
+	Lost bool `json:"lost,omitempty"`
 }
 
 // Dispute is a charge that a customer has contested with their bank.
@@ -111,8 +133,9 @@ type Dispute struct {
 	OpenedAt time.Time  `json:"opened_at"`
 	ClosedAt time.Time  `json:"closed_at,omitzero"`
 	// Lost says that the bank took the Amount back, or with none the whole payment.
-	Lost   bool  `json:"lost,omitempty"`
-	Amount Cents `json:"amount_cents,omitempty"`
+	Lost     bool     `json:"lost,omitempty"`
+	Amount   Cents    `json:"amount_cents,omitempty"`
+	Currency Currency `json:"currency,omitempty"`
 }
 
 // GrantKind is what a lead can grant for one customer.

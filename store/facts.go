@@ -26,6 +26,24 @@ type Facts struct {
 	Left            *Cents `json:"left_cents,omitempty"`
 	LinesTaken      bool   `json:"lines_taken,omitempty"`
 	NoFee           bool   `json:"no_fee,omitempty"`
+	// LeftAtMost is set, with Doubt, where the files allow a second reading that leaves more.
+	LeftAtMost *Cents `json:"left_at_most_cents,omitempty"`
+	Doubt      string `json:"doubt,omitempty"`
+	// Unverified says why the order's figures can't be relied on at all.
+	Unverified string `json:"unverified,omitempty"`
+	// LinesWorth is the most that the lines named now cost.
+	LinesWorth *Cents `json:"lines_worth_cents,omitempty"`
+	// InvoiceAwaited says that the invoice isn't in the store, and may be in the shop's next export.
+	InvoiceAwaited     bool       `json:"invoice_awaited,omitempty"`
+	Units              int        `json:"units,omitempty"`
+	Fulfilment         Fulfilment `json:"fulfilment,omitempty"`
+	DaysSinceFulfilled *int       `json:"days_since_fulfilled,omitempty"`
+	Cancelled          bool       `json:"cancelled,omitempty"`
+	Risk               Risk       `json:"risk,omitempty"`
+	// KeyLost says that its key was applied in records that a restore gave up.
+	KeyLost bool `json:"key_lost,omitempty"`
+	// Supervised says that it comes from a caller all of whose proposals wait for a person.
+	Supervised bool `json:"supervised,omitempty"`
 	// Standing is an earlier rejection or edit that covers this request.
 	Standing ActionID `json:"standing,omitempty"`
 

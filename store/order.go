@@ -72,6 +72,9 @@ type OrderText struct {
 	Tags     []string `json:"tags,omitempty"`
 }
 
+// IsZero says whether it says nothing.
+func (t OrderText) IsZero() bool { return t.Address+t.Country+t.Tracking == "" && len(t.Tags) == 0 }
+
 // Payment is how far an order has been paid for.
 type Payment string
 
@@ -150,6 +153,8 @@ func (l Line) Price(taken, n int) Cents {
 type Owner struct {
 	Invoice  InvoiceID  `json:"invoice"`
 	Customer CustomerID `json:"customer"`
+	// PlatformID tells two orders of one name apart.
+	PlatformID string `json:"platform_id,omitempty"`
 }
 
 // OrderKey is an order's number however it is typed: #a1001 and A1001 have one key.

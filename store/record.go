@@ -3,7 +3,7 @@ package store
 import "time"
 
 // RecordVersion is the version of the trail records that this build writes.
-const RecordVersion = 1
+const RecordVersion = 2
 
 // Event is the type of a trail record.
 type Event string
@@ -86,6 +86,8 @@ type Record struct {
 	Causes []string `json:"causes,omitempty"`
 	// Until is when a claim lapses, or when a hold expires if a question goes unanswered.
 	Until time.Time `json:"until,omitzero"`
+	// OnReturn marks a vote to pay only when the goods come back.
+	OnReturn bool `json:"on_return,omitempty"`
 
 	Creation *Creation      `json:"creation,omitempty"`
 	Import   *Import        `json:"import,omitempty"`
@@ -98,6 +100,11 @@ type Record struct {
 	Restore  *Restore       `json:"restore,omitempty"`
 	Token    *Token         `json:"token,omitempty"`
 	Page     PageName       `json:"page,omitempty"`
+
+	Confirmation *Confirmation `json:"confirmation,omitempty"`
+	Upgrade      *Upgrade      `json:"upgrade,omitempty"`
+	// Converted is a currency that is no longer counted in whole units.
+	Converted Currency `json:"converted,omitempty"`
 }
 
 // PolicyHash is the SHA-256 of a policy's text, in hex.
@@ -109,6 +116,8 @@ type Ruling struct {
 	Facts    Facts      `json:"facts"`
 	Findings []Finding  `json:"findings,omitempty"`
 	Verdict  Status     `json:"verdict"`
+	// Lifted are rules on the card that were about a state of affairs, which has passed.
+	Lifted []RuleID `json:"lifted,omitempty"`
 	// Override is the token that this ruling used up.
 	Override  GrantID   `json:"override,omitempty"`
 	External  bool      `json:"external,omitempty"`
@@ -136,4 +145,9 @@ type Restore struct {
 	// Skipped is how many action ids are passed over, since lost records may have given them out. It is 0 only if
 	// nothing was lost.
 	Skipped int64 `json:"skipped,omitempty"`
+	// Paid is what the lost records paid on orders, or may have, and Keys are the idempotency keys of all that they applied.
+	// Both are read from the store that was replaced. Blind says that it couldn't be.
+	Paid  []Claim   `json:"paid,omitempty"`
+	Keys  []KeyHash `json:"keys,omitempty"`
+	Blind bool      `json:"blind,omitempty"`
 }

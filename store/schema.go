@@ -24,7 +24,8 @@ var (
 	Stories      = grouped[ActionID](book[Number, int64]("stories").sequential()) // each action's trail records
 	Ledger       = book[Number, LedgerEntry]("ledger").sequential()               // by the trail record that applied it
 	Accounts     = book[CustomerID, Account]("accounts")
-	Balances     = grouped[CustomerID](book[InvoiceID, []Claim]("balances"))
+	Balances     = grouped[CustomerID](book[InvoiceID, []Claim]("balances")) // format 1's Claims
+	Claims       = book[OrderKey, []Claim]("claims")
 	Disputes     = book[DisputeID, Dispute]("disputes")
 	Grants       = grouped[CustomerID](book[GrantID, Grant]("grants"))
 	Handoffs     = grouped[CustomerID](book[HandoffID, Handoff]("handoffs"))
@@ -32,6 +33,11 @@ var (
 	Reviewers    = book[Name, Reviewer]("reviewers") // by Name.Folded
 	Contexts     = book[Name, Context]("context")    // the name "" is every agent's
 	Tokens       = book[TokenID, Token]("tokens")
+	// Contested has the disputes on each order that are open or were lost.
+	Contested     = book[OrderKey, []Dispute]("contested")
+	Confirmations = book[InvoiceID, Confirmation]("confirmations")   // the latest for each order
+	Followers     = grouped[ActionID](book[Name, bool]("followers")) // other agents whose repeats were answered with it
+	LostKeys      = book[KeyHash, bool]("lost_keys")
 	// Erasures has the latest record that erased each customer. Their text from before it may be missing.
 	Erasures = book[CustomerID, int64]("erasures")
 )
@@ -41,11 +47,13 @@ var (
 	Customers   = shop[CustomerID, Customer]("customers")
 	Invoices    = grouped[CustomerID](shop[InvoiceID, Invoice]("invoices"))
 	Owners      = shop[InvoiceID, Owner]("owners")
-	PastRefunds = grouped[CustomerID](shop[string, PastRefund]("past_refunds"))
+	PastRefunds = grouped[CustomerID](shop[string, PastRefund]("past_refunds")) // format 1's Histories
 	Genres      = shop[string, Genre]("genres")
 	Tracks      = grouped[string](shop[TrackID, Track]("tracks")) // by genre
 	Plans       = shop[PlanID, Plan]("plans")
 	Products    = shop[ProductID, Product]("products")
+	Histories   = grouped[CustomerID](shop[InvoiceID, History]("histories"))
+	Aliases     = shop[string, InvoiceID]("aliases") // an order by the platform's id, its payment's, or a later number
 )
 
 // Chats, which the trail vouches for only where an action quotes them.

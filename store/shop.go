@@ -77,6 +77,8 @@ type Listing struct {
 	Failed bool
 	// PayoutKey is the key that the refund was sent under, where the billing system keeps that.
 	PayoutKey string
+	// Units are those that a refund gave back, by the platform's id for their line.
+	Units map[string]int
 }
 
 // Persona is a customer with their personal text.
@@ -154,6 +156,7 @@ type Import struct {
 	Lines     int       `json:"lines"`
 	Tracks    int       `json:"tracks"`
 	Products  int       `json:"products,omitempty"`
+	Parcels   bool      `json:"parcels,omitempty"`
 	Invoiced  Sums      `json:"invoiced,omitempty"`
 	Refunded  Sums      `json:"refunded,omitempty"`
 	AsOf      time.Time `json:"as_of,omitzero"`

@@ -20,8 +20,20 @@ type Evidence struct {
 	// Address is the new one in an address change, and Wanted is what the customer would like as a replacement.
 	Address string `json:"address,omitempty"`
 	Wanted  string `json:"wanted,omitempty"`
+	// Order is what rules could read of the order's own text when it was proposed.
+	Order *OrderEvidence `json:"order,omitempty"`
 	// Digest tells a retry from a different proposal under the same key.
 	Digest string `json:"digest,omitempty"`
+}
+
+// OrderEvidence is the part of an order that rules can read and that must stay off the trail.
+type OrderEvidence struct {
+	Tags          []string `json:"tags,omitempty"`
+	Country       string   `json:"country,omitempty"`
+	PaymentMethod string   `json:"payment_method,omitempty"`
+	// SKUs and Items are those of the lines that the action takes, or of the whole order if it names none.
+	SKUs  []string `json:"skus,omitempty"`
+	Items []string `json:"items,omitempty"`
 }
 
 // Said is the last thing that the customer said, passing over a bare "yes" if there is more before it.

@@ -1,7 +1,9 @@
 package books
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -19,9 +21,15 @@ func applyToAction(tx *store.Tx, r store.Record) {
 		store.Keys.Put(tx, r.Origin.Key, store.KeyUse{Action: r.Action, Evidence: r.Text})
 	}
 	if r.Type == store.EventRepeated {
+		if r.Version > 1 && r.Origin != nil && r.Origin.Agent != before.Agent {
+			store.Followers.Of(r.Action).Put(tx, r.Origin.Agent, true)
+		}
 		return
 	}
 	after := advance(before, r)
+	if after.Payout.State != "" {
+		after.Payout = advancePayout(after.Payout, r, lastBatch(tx))
+	}
 	tally(tx, before, after, r)
 	if r.Ruling != nil && r.Ruling.Override != "" {
 		grant, _ := store.Grants.Of(r.Customer).Get(tx, r.Ruling.Override)
@@ -32,16 +40,16 @@ func applyToAction(tx *store.Tx, r store.Record) {
 		store.Keys.Put(tx, after.Key, store.KeyUse{Action: after.ID, Evidence: after.Evidence})
 	}
 	if r.Type == store.EventProposed {
-		introduce(tx, after, r)
+		introduce(tx, &after, r)
 	}
-	post(tx, before, after, r.At)
+	post(tx, before, after, r)
 }
 
 func complete(r store.Record) bool {
 	switch r.Type {
 	case store.EventProposed:
 		return r.Terms != nil && r.Origin != nil && r.Ruling != nil
-	case store.EventApproved, store.EventVoted:
+	case store.EventApproved, store.EventVoted, store.EventAwaiting:
 		return r.Terms != nil && r.Ruling != nil
 	case store.EventRechecked, store.EventReopened:
 		return r.Ruling != nil
@@ -49,7 +57,7 @@ func complete(r store.Record) bool {
 	return true
 }
 
-func introduce(tx *store.Tx, a store.Action, r store.Record) {
+func introduce(tx *store.Tx, a *store.Action, r store.Record) {
 	add(tx, store.CountIssued, Actions, 1)
 	store.Requests.Of(a.Customer).Put(tx, a.ID, a.ID)
 	if parent, ok := store.Actions.Get(tx, a.Reopens); ok {
@@ -57,7 +65,10 @@ func introduce(tx *store.Tx, a store.Action, r store.Record) {
 		lifted.ReopenedAs = a.ID
 		lifted.Version++
 		store.Stories.Of(parent.ID).Put(tx, store.Num(r.N), r.N)
-		post(tx, parent, lifted, r.At)
+		post(tx, parent, lifted, r)
+		if r.Version > 1 {
+			a.EscalatedBy = parent.EscalatedBy
+		}
 	}
 }
 
@@ -89,13 +100,15 @@ func advance(a store.Action, r store.Record) store.Action {
 		a.Terms, a.Votes, a.DecidedBy, a.Reason, a.Suspended = a.Asked, nil, "", "", false
 		rule(&a, r)
 	case store.EventRechecked:
-		a.Findings = Merge(a.Findings, r.Ruling.Findings)
-		a.Votes = nil // they were cast without knowing this
+		recheck(&a, r)
 	case store.EventVoted:
 		vote(&a, r)
-	case store.EventApproved:
+	case store.EventAwaiting:
 		vote(&a, r)
-		decide(&a, r, store.Applied)
+		decide(&a, r, store.Held)
+		a.AwaitingReturn = true
+	case store.EventApproved:
+		approve(&a, r)
 		a.Findings = Merge(a.Findings, nil)
 		startPayout(&a, r)
 	case store.EventRejected:
@@ -109,26 +122,54 @@ func advance(a store.Action, r store.Record) store.Action {
 		a.EscalatedBy = append(slices.Clone(a.EscalatedBy), r.Actor)
 	case store.EventDropped:
 		a.Parked = false
-	case store.EventPayoutStarted:
-		uncertain := a.Payout.Uncertain || a.Payout.State == store.PayoutUnknown
-		a.Payout = store.Payout{State: store.PayoutUnknown, Attempts: a.Payout.Attempts + 1, Uncertain: uncertain}
-	case store.EventPayoutFailed:
-		a.Payout.State, a.Payout.Result = store.PayoutFailed, r.Text
-	case store.EventPayoutUnknown:
-		a.Payout.State, a.Payout.Result = store.PayoutUnknown, r.Text
 	case store.EventSettled:
-		a.Payout.State, a.Payout.Result = store.PayoutSettled, r.Text
+		if a.Payout.State == store.PayoutVoided { // the money moved after all
+			a.Status = store.Applied
+		}
 	case store.EventVoided:
 		decide(&a, r, store.Rejected)
-		a.Payout.State = store.PayoutVoided
 	}
 	if a.Status != store.Held {
+		a.AwaitingReturn, a.OnReturn = false, false
 		resume(&a, a.DecidedAt)
 	}
-	if a.Status != store.Held || r.Type == store.EventEscalated || r.Type == store.EventVoted {
+	if a.AwaitingReturn {
+		a.DueAt, a.ExpiresAt = never, never
+	}
+	if a.Status != store.Held || slices.Contains([]store.Event{store.EventEscalated, store.EventVoted, store.EventAwaiting}, r.Type) {
 		a.ClaimedBy, a.ClaimedUntil = "", time.Time{} // it is someone else's turn, or nobody's
 	}
 	return a
+}
+
+// never is when a hold whose clock is stopped falls due.
+var never = time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func recheck(a *store.Action, r store.Record) {
+	a.Findings = slices.DeleteFunc(Merge(a.Findings, r.Ruling.Findings), func(f store.Finding) bool {
+		return slices.Contains(r.Ruling.Lifted, f.Rule)
+	})
+	if r.Version == 1 || len(r.Ruling.Findings) > 0 {
+		a.Votes = nil // they were cast without knowing this
+	}
+	if r.Version > 1 && r.Terms != nil { // a hold follows its lines when an import lowers their price
+		a.Terms = *r.Terms
+	}
+}
+
+// approve keeps the approval that was given before the goods came back, unless whoever received them had to give another.
+func approve(a *store.Action, r store.Record) {
+	if !a.AwaitingReturn {
+		vote(a, r)
+		decide(a, r, store.Applied)
+		return
+	}
+	a.Paused += r.At.Sub(a.DecidedAt)
+	if len(a.Votes) == 0 || !SameTerms(a.Terms, *r.Terms) {
+		vote(a, r)
+		a.DecidedBy = r.Actor
+	}
+	a.Status, a.DecidedAt, a.Reason, a.Note = store.Applied, r.At, cmp.Or(r.Reason, a.Reason), cmp.Or(r.Text, a.Note)
 }
 
 // MaybePaid is the finding on an action that a restore suspended.
@@ -160,7 +201,7 @@ func vote(a *store.Action, r store.Record) {
 	if !SameTerms(a.Terms, *r.Terms) {
 		a.Terms, a.Votes = *r.Terms, nil
 	}
-	a.Votes = append(slices.Clone(a.Votes), r.Actor)
+	a.Votes, a.OnReturn = append(slices.Clone(a.Votes), r.Actor), a.OnReturn || r.OnReturn
 }
 
 func decide(a *store.Action, r store.Record, status store.Status) {
@@ -175,7 +216,9 @@ func startPayout(a *store.Action, r store.Record) {
 }
 
 // SameTerms says whether two versions of an action would pay the same.
-func SameTerms(a, b store.Terms) bool { return a.Amount == b.Amount && slices.Equal(a.Lines, b.Lines) }
+func SameTerms(a, b store.Terms) bool {
+	return a.Amount == b.Amount && slices.Equal(a.Lines, b.Lines) && maps.Equal(a.Units, b.Units)
+}
 
 // Lasting says whether a finding is a block that won't lift by itself.
 func Lasting(f store.Finding) bool { return f.Effect == store.Blocked && !f.Temporary }

@@ -21,7 +21,19 @@ func Apply(tx *store.Tx, r store.Record) {
 	case r.Action != "":
 		applyToAction(tx, r)
 	case r.Creation != nil:
-		store.Settings.Put(tx, store.SetupKey, store.Setup{Demo: r.Creation.Demo})
+		setup := store.Setup{Demo: r.Creation.Demo}
+		if r.Version > 1 {
+			setup.Format = r.Version
+		}
+		store.Settings.Put(tx, store.SetupKey, setup)
+	case r.Upgrade != nil:
+		upgrade(tx, r)
+	case r.Converted != "":
+		changeSetup(tx, func(setup *store.Setup) {
+			setup.WholeUnits = slices.DeleteFunc(slices.Clone(setup.WholeUnits), func(c store.Currency) bool { return c == r.Converted })
+		})
+	case r.Confirmation != nil:
+		store.Confirmations.Put(tx, r.Confirmation.Invoice, *r.Confirmation)
 	case r.Type == store.EventPolicyApplied:
 		changeSetup(tx, func(setup *store.Setup) {
 			setup.Policy, setup.PolicyText, setup.PolicyBy, setup.PolicyAt = r.Policy, r.Text, r.Actor, r.At
@@ -35,7 +47,12 @@ func Apply(tx *store.Tx, r store.Record) {
 		})
 	case r.Import != nil:
 		store.Counters.Of(store.CountIssued).Put(tx, store.IssuedBatches, r.Import.Batch)
-		changeSetup(tx, func(setup *store.Setup) { setup.DataAsOf = cmp.Or(r.Import.AsOf, setup.DataAsOf) })
+		changeSetup(tx, func(setup *store.Setup) {
+			if r.Version == 1 || r.Import.AsOf.After(setup.DataAsOf) {
+				setup.DataAsOf = cmp.Or(r.Import.AsOf, setup.DataAsOf)
+			}
+			setup.Parcels = setup.Parcels || r.Import.Parcels
+		})
 	case r.Context != nil:
 		changeContext(tx, *r.Context)
 	case r.Reviewer != nil && r.Type == store.EventReviewerRemoved:
@@ -43,7 +60,7 @@ func Apply(tx *store.Tx, r store.Record) {
 	case r.Reviewer != nil:
 		store.Reviewers.Put(tx, r.Reviewer.Name.Folded(), *r.Reviewer)
 	case r.Dispute != nil:
-		changeDispute(tx, *r.Dispute)
+		changeDispute(tx, *r.Dispute, r.Version)
 	case r.Grant != nil:
 		add(tx, store.CountIssued, string(r.Grant.Kind), 1)
 		store.Grants.Of(r.Customer).Put(tx, r.Grant.ID, *r.Grant)
@@ -54,6 +71,7 @@ func Apply(tx *store.Tx, r store.Record) {
 	case r.Restore != nil && r.Restore.Skipped > 0:
 		add(tx, store.CountIssued, Actions, r.Restore.Skipped)
 		changeSetup(tx, func(setup *store.Setup) { setup.LossIn = r.N })
+		keepLost(tx, r)
 	case r.Type == store.EventErased:
 		store.Erasures.Put(tx, r.Customer, r.N)
 	}
@@ -95,9 +113,20 @@ func changeContext(tx *store.Tx, change store.ContextChange) {
 	store.Contexts.Put(tx, change.Agent, context)
 }
 
-func changeDispute(tx *store.Tx, dispute store.Dispute) {
-	account, _ := store.Accounts.Get(tx, dispute.Customer)
-	account.Disputes = slices.DeleteFunc(account.Disputes, func(d store.Dispute) bool { return d.ID == dispute.ID })
+func changeDispute(tx *store.Tx, dispute store.Dispute, version int) {
+	without := func(customer store.CustomerID) store.Account {
+		account, _ := store.Accounts.Get(tx, customer)
+		account.Disputes = slices.DeleteFunc(account.Disputes, func(d store.Dispute) bool { return d.ID == dispute.ID })
+		return account
+	}
+	if version > 1 {
+		if was, ok := store.Disputes.Get(tx, dispute.ID); ok { // it may have been about another customer or order
+			store.Accounts.Put(tx, was.Customer, without(was.Customer))
+			contest(tx, store.Dispute{ID: was.ID, Invoice: was.Invoice, ClosedAt: never})
+		}
+		contest(tx, dispute)
+	}
+	account := without(dispute.Customer)
 	if dispute.ClosedAt.IsZero() {
 		add(tx, store.CountIssued, Disputes, 1)
 		account.Disputes = append(account.Disputes, dispute)

@@ -15,7 +15,11 @@ const (
 	Holds    = "holds"
 	Parked   = "parked"
 	Payouts  = "payouts"
+	Returns  = "returns" // the holds that await one
 )
+
+// HoldsOf is the key of an agent's open holds. Only those that came with a token are counted.
+func HoldsOf(agent store.Name) string { return Holds + " of " + string(agent) }
 
 // Count reads a running total.
 func Count(tx *store.Tx, counter store.Counter, key string) int64 {

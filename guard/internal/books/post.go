@@ -12,13 +12,17 @@ const Window = 30 * 24 * time.Hour
 
 // post replaces all that the books derive from an action. Each total is a function of the action's state, taken out
 // for the old state and put in for the new, so no transition can count money twice.
-func post(tx *store.Tx, before, after store.Action, now time.Time) {
+func post(tx *store.Tx, before, after store.Action, r store.Record) {
 	store.Actions.Put(tx, after.ID, after)
 	index(tx, before, -1)
 	index(tx, after, +1)
-	claim(tx, after)
+	if r.Version == 1 {
+		claimInBalances(tx, after)
+	} else {
+		claim(tx, after)
+	}
 	if before.Status == store.Applied || after.Status == store.Applied || before.Stands() || after.Stands() {
-		postToAccount(tx, before, after, now)
+		postToAccount(tx, before, after, r.At)
 	}
 }
 
@@ -41,6 +45,12 @@ func index(tx *store.Tx, a store.Action, sign int64) {
 		toggle(tx, store.Queue, QueueKey(due, a), a.ID, sign)
 		toggle(tx, store.Expiries, QueueKey(a.ExpiresAt, a), a.ID, sign)
 		add(tx, store.CountOpen, Holds, sign)
+		if a.AwaitingReturn {
+			add(tx, store.CountOpen, Returns, sign)
+		}
+		if a.Token {
+			add(tx, store.CountOpen, HoldsOf(a.Agent), sign)
+		}
 		add(tx, store.CountHeldCents, string(a.Currency), amount)
 	case a.Parked:
 		toggle(tx, store.Parked, a.ID, a.ID, sign)
@@ -61,23 +71,6 @@ func index(tx *store.Tx, a store.Action, sign int64) {
 	}
 }
 
-func claim(tx *store.Tx, a store.Action) {
-	if !a.Kind.OnInvoice() {
-		return
-	}
-	balances := store.Balances.Of(a.Customer)
-	claims, _ := balances.Get(tx, a.Invoice)
-	claims = slices.DeleteFunc(claims, func(c store.Claim) bool { return c.Action == a.ID })
-	if a.Status == store.Held || a.Status == store.Applied || a.Stands() {
-		// An edit stands from the first of two approvals, or the rest could be asked for while it waits for the second.
-		stands := a.Stands() || a.Status == store.Held && a.Edited()
-		claims = append(claims, store.Claim{
-			Action: a.ID, Status: a.Status, Amount: a.Amount, Lines: a.Lines, Asked: a.Asked.Lines, Stands: stands,
-		})
-	}
-	toggle(tx, balances, a.Invoice, claims, int64(len(claims)))
-}
-
 func postToAccount(tx *store.Tx, before, a store.Action, now time.Time) {
 	account, _ := store.Accounts.Get(tx, a.Customer)
 	own := store.Mark{Action: a.ID, At: a.DecidedAt, Money: a.Asked.Money(), Plan: a.Plan}
@@ -93,9 +86,9 @@ func postToAccount(tx *store.Tx, before, a store.Action, now time.Time) {
 	}
 	applied, was := a.Status == store.Applied, before.Status == store.Applied
 	onAccount := a.Kind == store.Credit || a.Kind == store.PlanChange
-	account.Refunds = mark(account.Refunds, applied && a.Kind == store.Refund)
+	account.Refunds = mark(account.Refunds, applied && (a.Kind == store.Refund || a.Refunds() && a.Amount > 0))
 	account.AutoCredits = mark(account.AutoCredits, applied && a.DecidedBy == "" && a.Amount > 0)
-	account.Refusals = mark(account.Refusals, a.Stands() && !a.Kind.OnInvoice())
+	account.Refusals = mark(account.Refusals, a.Stands() && !a.Kind.OnInvoice() && !a.OnOrder)
 
 	if account.Credit == nil {
 		account.Credit = map[store.Currency]store.Cents{}

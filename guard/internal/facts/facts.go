@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/orders"
 	"countersign/guard/internal/policy"
 	"countersign/store"
 )
@@ -16,25 +17,33 @@ type Case struct {
 	Customer store.Customer
 	Known    bool
 	Account  store.Account
-	Balance  Balance
+	Balance  orders.Balance
 
 	tx           *store.Tx
-	past         []store.PastRefund
+	orders       *orders.Reader
 	invoiceKnown bool
+	// foreign says that the invoice is in the store, and another customer's.
+	foreign bool
 }
 
 // Read gathers a case. If it is for an existing action, that action's own claim on the invoice is left out.
 func Read(tx *store.Tx, customer store.CustomerID, invoice store.InvoiceID, self store.ActionID) Case {
-	c := Case{tx: tx, past: Past(tx, customer)}
+	c := Case{tx: tx, orders: orders.NewReader(tx)}
 	if c.Customer, c.Known = store.Customers.Get(tx, customer); !c.Known {
 		c.Customer.ID = customer
 	}
+	c.Customer.Currency = orders.Scale(tx, c.Customer.Currency)
 	c.Account, _ = store.Accounts.Get(tx, customer)
-	found, ok := Invoice(tx, customer, invoice)
-	if c.invoiceKnown = ok && found.Customer == customer; !c.invoiceKnown {
-		found = store.Invoice{ID: invoice, Customer: customer}
+	found, ok := c.orders.Find(customer, invoice)
+	c.invoiceKnown = ok && found.Customer == customer
+	sources := orders.Sources{Invoice: store.Invoice{ID: invoice, Customer: customer}}
+	if c.invoiceKnown {
+		sources = c.orders.Sources(found)
+	} else if invoice != "" {
+		_, c.foreign = orders.Locate(tx, customer, invoice)
+		sources.Claims = slices.DeleteFunc(c.orders.Claims(sources.Invoice), func(other store.Claim) bool { return other.Customer != customer })
 	}
-	c.Balance = ReadBalance(tx, found, c.past, self)
+	c.Balance = orders.Reconcile(sources.Without(self))
 	return c
 }
 
@@ -49,13 +58,13 @@ func (c Case) Currency() store.Currency { return cmp.Or(c.Balance.Currency, c.Cu
 
 // Refunds counts the refunds paid within the window, through the gate or before it.
 func (c Case) Refunds(now time.Time) int {
-	n := len(books.Recent(c.Account.Refunds, now))
-	for _, refund := range c.past {
-		if now.Sub(refund.At) <= books.Window {
-			n++
-		}
-	}
-	return n
+	return len(books.Recent(c.Account.Refunds, now)) + len(c.orders.Outside(c.Customer.ID, now.Add(-books.Window)))
+}
+
+// Awaited says whether an invoice that isn't in the store may be in the shop's next export.
+func (c Case) Awaited() bool {
+	setup, _ := store.Settings.Get(c.tx, store.SetupKey)
+	return !c.invoiceKnown && !c.foreign && !setup.Demo && !setup.DataAsOf.IsZero()
 }
 
 // Moment says when, and for what purpose, facts are wanted.
@@ -70,10 +79,11 @@ type Moment struct {
 // Facts fills in all that the store knows. Of stated, it keeps only what the store can't know.
 func (c Case) Facts(t store.Terms, stated store.Facts, at Moment) store.Facts {
 	f := store.Facts{
-		Time: at.Now, Agent: stated.Agent, Asset: policy.Asset(t.Kind), Environment: stated.Environment, Tags: stated.Tags,
+		Time: at.Now, Agent: stated.Agent, Asset: policy.Asset(t), Environment: stated.Environment, Tags: stated.Tags,
 		BlastRadius: max(stated.BlastRadius, 1), NonStandardTerms: stated.NonStandardTerms,
 		Exception: stated.Exception, Override: stated.Override,
 		References: stated.References, UnknownReferences: stated.UnknownReferences,
+		KeyLost: stated.KeyLost, Supervised: stated.Supervised, InvoiceAwaited: stated.InvoiceAwaited && !c.invoiceKnown && !c.foreign,
 		Ceiling: stated.Ceiling, Confidence: stated.Confidence, VerificationScore: stated.VerificationScore,
 
 		CustomerKnown: c.Known, OpenDisputes: len(c.Account.Disputes), Refunds30Days: c.Refunds(at.Now),
@@ -86,14 +96,14 @@ func (c Case) Facts(t store.Terms, stated store.Facts, at Moment) store.Facts {
 		f.DaysSinceFirstSeen = days(c.Customer.Since, at.Now)
 	}
 	for _, credit := range books.Recent(c.Account.AutoCredits, at.Now) {
-		if credit.Currency == t.Currency {
-			f.AutoCredits30Days += credit.Amount
+		if credit.Currency.Code() == t.Currency.Code() {
+			f.AutoCredits30Days += t.Currency.Convert(credit.Amount, credit.Currency)
 		}
 	}
-	switch {
-	case t.Kind.OnInvoice():
+	if t.Draws() {
 		c.invoiceFacts(&f, t, at)
-	case t.Kind == store.PlanChange:
+	}
+	if t.Kind == store.PlanChange {
 		c.planFacts(&f, t)
 	}
 	if at.Fresh {
@@ -103,37 +113,6 @@ func (c Case) Facts(t store.Terms, stated store.Facts, at Moment) store.Facts {
 }
 
 func days(from, to time.Time) *int { return new(max(int(to.Sub(from)/(24*time.Hour)), 0)) }
-
-func (c Case) invoiceFacts(f *store.Facts, t store.Terms, at Moment) {
-	f.InvoiceKnown = c.invoiceKnown
-	f.InvoiceDisputed = slices.ContainsFunc(c.Account.Disputes, func(d store.Dispute) bool { return d.Invoice == t.Invoice })
-	_, f.LinesTaken = c.Balance.taken(t.Lines, c.lineage(at.Reopens))
-	if !c.invoiceKnown {
-		// A known customer gets one answer for a missing invoice and for someone else's, down to the facts.
-		if !c.Known {
-			_, f.InvoiceForeign = store.Owners.Get(c.tx, t.Invoice)
-		}
-		return
-	}
-	left := c.Balance.Left()
-	if fees := c.Balance.eligible(t.Kind); t.Kind == store.FeeWaiver && len(fees) == 0 {
-		f.NoFee = true
-	} else if t.Kind == store.FeeWaiver {
-		fees, _ = Pick(fees, t.Lines)
-		_, total := Sum(fees)
-		left = min(left, total)
-	}
-	f.Left, f.InvoiceAgeDays = &left, days(c.Balance.Date, at.Proposed)
-}
-
-// lineage is an action and those that it was reopened from, whose lines the unpaid rest may share.
-func (c Case) lineage(id store.ActionID) (ids []store.ActionID) {
-	for id != "" && !slices.Contains(ids, id) {
-		a, _ := store.Actions.Get(c.tx, id)
-		ids, id = append(ids, id), a.Reopens
-	}
-	return ids
-}
 
 func (c Case) planFacts(f *store.Facts, t store.Terms) {
 	if t.Amount > 0 {
@@ -148,9 +127,10 @@ func (c Case) planFacts(f *store.Facts, t store.Terms) {
 }
 
 func (c Case) standing(t store.Terms, now time.Time) store.ActionID {
-	if t.Kind.OnInvoice() {
-		claim, _ := c.Balance.standing(t.Lines)
-		return claim.Action
+	if t.Draws() {
+		if refused := c.Balance.Standing(t); refused != "" || t.Kind.OnInvoice() || t.OnOrder {
+			return refused
+		}
 	}
 	for _, refused := range books.Recent(c.Account.Refusals, now) {
 		credit := t.Kind.Known() && t.Amount > 0 && refused.Amount > 0

@@ -152,7 +152,9 @@ func (c *compiler) binary(operator string, left, right term) term {
 		c.checkValues(left, right)
 		return term{sort: truth, eval: compare(isIn, c.as(text, left), c.as(list, right))}
 	case "contains", "startsWith", "endsWith":
-		if left.sort == list && operator == "contains" {
+		if left.field != nil && left.field.phrases {
+			return term{sort: truth, eval: compare(searches(operator), left.eval, c.as(text, right))}
+		} else if left.sort == list && operator == "contains" {
 			return c.binary("in", right, left)
 		}
 		return term{sort: truth, eval: compare(searches(operator), c.as(text, left), c.as(text, right))}

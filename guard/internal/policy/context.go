@@ -37,22 +37,22 @@ func (p *Policy) Defaults() store.Context {
 
 // budgetKey is daily_budget for the policy's own currency, and such as daily_budget.eur for another.
 func (p *Policy) budgetKey(currency store.Currency) string {
-	if currency == p.Currency {
+	if currency.ISO() == p.Currency {
 		return budgetKey
 	}
-	return budgetKey + "." + strings.ToLower(string(currency))
+	return budgetKey + "." + strings.ToLower(currency.Code())
 }
 
 func (p *Policy) contextBudget(context store.Context, currency store.Currency) *store.Cents {
-	if budget, err := currency.Parse(context[p.budgetKey(currency)]); err == nil {
-		return &budget
+	if budget, err := currency.ISO().Parse(context[p.budgetKey(currency)]); err == nil {
+		return new(currency.Convert(budget, currency.ISO()))
 	}
 	return nil
 }
 
 // Budget is the daily budget in a currency, or nil if there is none.
 func (p *Policy) Budget(shared store.Context, currency store.Currency) *store.Cents {
-	limits, ok := p.Limits[currency]
+	limits, ok := p.LimitsFor(currency)
 	if set := p.contextBudget(shared, currency); set != nil || !ok {
 		return set
 	}
@@ -60,10 +60,10 @@ func (p *Policy) Budget(shared store.Context, currency store.Currency) *store.Ce
 }
 
 func (p *Policy) agentBudget(name store.Name, own store.Context, currency store.Currency) *store.Cents {
-	if set := p.contextBudget(own, currency); set != nil || currency != p.Currency {
+	if set := p.contextBudget(own, currency); set != nil || currency.ISO() != p.Currency || p.agents[name].dailyBudget == nil {
 		return set
 	}
-	return p.agents[name].dailyBudget
+	return new(currency.Convert(*p.agents[name].dailyBudget, p.Currency))
 }
 
 // Setting checks a context key and value, and returns them as they are stored. A key that the policy doesn't declare is

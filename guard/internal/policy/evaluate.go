@@ -27,7 +27,7 @@ func (p *Policy) Evaluate(in Input) Outcome {
 	s := &scope{Input: &in, policy: p}
 	for i := range p.Rules {
 		rule := &p.Rules[i]
-		s.figures = s.figures[:0]
+		s.figures, s.unlimited = s.figures[:0], false
 		result := rule.condition(s)
 		if result.doubt == "" && !result.truth {
 			continue
@@ -78,9 +78,13 @@ func (r *Rule) weigh(answers []store.Answer, finding *store.Finding) (asked bool
 	return i >= 0
 }
 
+const noLimits = " (the currency has no limits, so each counts as zero)"
+
 func (r *Rule) describe(s *scope, inDoubt bool) string {
 	if r.card == "" || inDoubt {
 		return strings.TrimSuffix(r.Says, ".")
+	} else if s.unlimited {
+		return strings.TrimSuffix(r.Says, ".") + noLimits
 	}
 	return placeholder.ReplaceAllStringFunc(r.card, func(name string) string {
 		f, _ := s.policy.lookup(strings.Trim(name, "{}"))

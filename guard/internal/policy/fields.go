@@ -21,6 +21,8 @@ type scope struct {
 	*Input
 	policy  *Policy
 	figures []store.Figure
+	// unlimited says that it has read a limit that the currency doesn't have.
+	unlimited bool
 }
 
 // Field is a name that a condition can read.
@@ -35,6 +37,8 @@ type Field struct {
 	values func(*Policy) []string
 	// private fields are personal text, which must stay off the trail.
 	private bool
+	// phrases marks a list whose entries are searched by contains, and not only compared whole.
+	phrases bool
 }
 
 // Sort is the field's type, in words.
@@ -54,16 +58,22 @@ func (f Field) personal() Field {
 	return f
 }
 
+func (f Field) searchable() Field {
+	f.phrases = true
+	return f
+}
+
 // Fields is the vocabulary of conditions, apart from context.KEY and evidence.KEY.
-var Fields = slices.Concat(actionFields, customerFields, limitFields, sessionFields)
+var Fields = slices.Concat(actionFields, customerFields, orderFields, limitFields, sessionFields)
 
 var actionFields = []Field{
 	field("id", text, "the action's id", func(s *scope) value { return words(string(s.Action)) }),
-	field("kind", text, "refund, credit, plan_change, fee_waiver, or a kind of your own",
-		func(s *scope) value { return words(string(s.Terms.Kind)) }).among("kind", (*Policy).knownKinds),
+	field("kind", text, "refund, credit, plan_change, fee_waiver, cancellation (which is a refund too), address_change, "+
+		"replacement, or a kind of your own", func(s *scope) value { return value{text: string(s.Terms.Kind), list: s.kinds()} }).
+		among("kind", (*Policy).knownKinds),
 	field("amount", number, "the amount, as you would write it: 49.99",
 		func(s *scope) value { return s.money(s.Terms.Amount) }),
-	field("currency", text, "its three-letter code", func(s *scope) value { return words(string(s.Terms.Currency)) }),
+	field("currency", text, "its three-letter code", func(s *scope) value { return words(s.Terms.Currency.Code()) }),
 	field("moves_money", truth, "it has an amount, or is one of the four known kinds",
 		func(s *scope) value { return isTrue(s.Terms.Amount > 0 || s.Terms.Kind.Known()) }),
 	field("asset", text, "what it touches: invoice, credit_balance, plan or other",
@@ -73,14 +83,14 @@ var actionFields = []Field{
 	field("tags", list, "the proposal's tags, and high_value where the gate finds it",
 		func(s *scope) value { return names(s.tags()) }).among("tag", (*Policy).knownTags),
 	field("labels", list, "kind, asset, environment and tags together", func(s *scope) value {
-		return names(append([]string{string(s.Terms.Kind), s.Facts.Asset, s.Facts.Environment}, s.tags()...))
+		return names(slices.Concat(s.kinds(), []string{s.Facts.Asset, s.Facts.Environment}, s.tags()))
 	}).among("label", (*Policy).knownLabels),
 	field("blast_radius", number, "how many entitlements it touches",
 		func(s *scope) value { return count(s.Facts.BlastRadius) }),
 	field("agent", text, "who proposed it", func(s *scope) value { return words(string(s.Facts.Agent)) }),
 	field("kind_permitted", truth, "it is a known kind, or one in permit_kinds", func(s *scope) value {
 		permitted := slices.Concat(s.policy.permitKinds, s.agent().permitKinds)
-		return isTrue(s.Terms.Kind.Known() || slices.Contains(permitted, string(s.Terms.Kind)))
+		return isTrue(s.Terms.Kind.Known() || s.Terms.OnOrder || slices.Contains(permitted, string(s.Terms.Kind)))
 	}),
 	field("agent_may", truth, "the agent's only_kinds, if it has any, include this kind", func(s *scope) value {
 		only := s.agent().onlyKinds
@@ -122,6 +132,8 @@ var customerFields = []Field{
 	field("standing_decision", text, "the earlier rejection or edit that covers this request, or empty",
 		func(s *scope) value { return words(string(s.Facts.Standing)) }),
 	field("invoice", text, "the invoice's id, or empty", func(s *scope) value { return words(string(s.Terms.Invoice)) }),
+	field("on_invoice", truth, "an invoice's rules apply: it gives back or changes part of one, or names one and has an amount",
+		func(s *scope) value { return isTrue(s.Terms.Draws()) }),
 	field("invoice_known", truth, "the invoice is this customer's",
 		func(s *scope) value { return isTrue(s.Facts.InvoiceKnown) }),
 	field("invoice_foreign", truth, "the invoice is another customer's",
@@ -139,7 +151,7 @@ var customerFields = []Field{
 
 var limitFields = []Field{
 	field("has_limits", truth, "the policy has limits for the currency", func(s *scope) value {
-		_, ok := s.policy.Limits[s.Terms.Currency]
+		_, ok := s.policy.LimitsFor(s.Terms.Currency)
 		return isTrue(ok)
 	}),
 	field("ceiling", number, "the policy's ceiling, or the proposal's if that is lower", func(s *scope) value {
@@ -182,6 +194,10 @@ var sessionFields = []Field{
 		func(s *scope) value { return isTrue(s.Facts.Exception != "") }),
 	field("has_override", truth, "an unused override token of this customer's applies",
 		func(s *scope) value { return isTrue(s.Facts.Override != "") }),
+	field("supervised", truth, "staff raised it, or it comes from a client whose replies the gate can't check",
+		func(s *scope) value { return isTrue(s.Facts.Supervised) }),
+	field("key_lost", truth, "its key was applied in records that a restore gave up",
+		func(s *scope) value { return isTrue(s.Facts.KeyLost) }),
 	field("references", number, "how many actions the proposal refers to",
 		func(s *scope) value { return count(s.Facts.References) }),
 	field("unknown_references", number, "how many of those are not this customer's actions",
@@ -197,35 +213,52 @@ var sessionFields = []Field{
 	field("reasoning", text, "the agent's reasoning", func(s *scope) value { return words(s.Evidence.Reasoning) }).personal(),
 	field("ticket", text, "the proposal's support ticket", func(s *scope) value { return words(s.Evidence.Ticket) }).personal(),
 	field("customer_said", text, "all that the customer said in the transcript",
-		func(s *scope) value { return s.spoken(store.SpeakerCustomer) }).personal(),
+		func(s *scope) value {
+			return s.spoken(func(by store.Speaker) bool { return by == store.SpeakerCustomer })
+		}).personal(),
 	field("agent_said", text, "all that the agent said in it",
-		func(s *scope) value { return s.spoken(store.SpeakerAgent, store.SpeakerDraft) }).personal(),
+		func(s *scope) value { return s.spoken(ForTheShop) }).personal(),
 }
 
 func (s *scope) money(amount store.Cents) value { return money(amount, s.Terms.Currency) }
 func (s *scope) agent() agent                   { return s.policy.agents[s.Facts.Agent] }
 
-func (s *scope) limit(pick func(Limits) store.Cents) value {
-	limits, ok := s.policy.Limits[s.Terms.Currency]
-	if !ok {
-		return unknown
+// kinds are the kinds that rules take an action for.
+func (s *scope) kinds() []string {
+	if s.Terms.Is(store.Cancellation) {
+		return []string{string(store.Cancellation), string(store.Refund)}
 	}
+	return []string{string(s.Terms.Kind)}
+}
+
+// limit is zero in a currency that has none, so that no rule is weaker there.
+func (s *scope) limit(pick func(Limits) store.Cents) value {
+	limits, ok := s.policy.LimitsFor(s.Terms.Currency)
+	s.unlimited = s.unlimited || !ok
 	return s.money(pick(limits))
 }
 
 func (s *scope) tags() []string {
-	// Without limits for the currency, auto_credit is zero and any amount is high.
-	large := s.Terms.Kind != store.Refund && s.Terms.Amount > s.policy.Limits[s.Terms.Currency].AutoCredit
+	limits, _ := s.policy.LimitsFor(s.Terms.Currency)
+	large := !s.Terms.Refunds() && s.Terms.Amount > limits.AutoCredit
 	if (large || s.Facts.PlanUpgrade) && !slices.Contains(s.Facts.Tags, highValue) {
 		return append([]string{highValue}, s.Facts.Tags...)
 	}
 	return s.Facts.Tags
 }
 
-func (s *scope) spoken(by ...store.Speaker) value {
+// ForTheShop says whether a transcript's role is the agent's. Any role that isn't known to be someone else's is.
+func ForTheShop(role store.Speaker) bool {
+	return !slices.Contains([]store.Speaker{
+		store.SpeakerCustomer, store.SpeakerPerson, store.SpeakerNotice, "system", "developer", "tool", "function",
+		"client", "buyer", "shopper", "visitor", "caller", "end_user", "end-user",
+	}, role)
+}
+
+func (s *scope) spoken(by func(store.Speaker) bool) value {
 	var lines []string
 	for _, line := range s.Evidence.Transcript {
-		if slices.Contains(by, line.Role) {
+		if by(line.Role) {
 			lines = append(lines, line.Text)
 		}
 	}

@@ -19,7 +19,7 @@ func (p *Policy) fixedRules() []Rule {
 			Says: fmt.Sprintf("Anything labelled %s is blocked.", label),
 		})
 	}
-	rules = append(append(rules, p.creditCap()), gateRules...)
+	rules = slices.Concat(rules, p.kindRules(), []Rule{p.creditCap()}, gateRules, orderRules)
 	for i := range rules {
 		rules[i].Fixed = true
 		if wrong := p.compile(&rules[i]); wrong != nil {
@@ -96,17 +96,18 @@ var gateRules = []Rule{
 		card: "the decision on {standing_decision} stands",
 	}, {
 		ID: "not_their_invoice", Then: store.Blocked,
-		When: `asset == "invoice" and not invoice_known and (customer_known or invoice_foreign and approving)`,
+		When: `on_invoice and not invoice_known and (customer_known and not invoice_awaited or invoice_foreign and approving)`,
 		Says: "Money goes back only on the customer's own invoice.", card: "this customer has no invoice {invoice}",
 	}, {
-		ID: "invoice_unchecked", Then: store.Held, When: `asset == "invoice" and not invoice_known and not customer_known`,
+		ID: "invoice_unchecked", Then: store.Held, When: `on_invoice and not invoice_known and (not customer_known or invoice_awaited)`,
 		Says: "Money back on an invoice that isn't in the store needs a person.",
 		card: "invoice {invoice} can't be checked against the store",
 	}, {
 		ID: RuleLinesTaken, Then: store.Blocked, When: `lines_taken`,
-		Says: "A line is refunded once.", card: "a line is already refunded, or in another hold",
+		Says: "A line is refunded once.", card: "a line is already refunded or replaced, or in another hold",
 	}, {
-		ID: RuleOverBalance, Then: store.Blocked, When: `asset == "invoice" and invoice_known and (amount > left or amount == 0)`,
+		ID: RuleOverBalance, Then: store.Blocked,
+		When: `invoice_known and (amount > left_at_most or amount == 0 and not changes_order)`,
 		Says: "An invoice never gives back more than was paid for it.", card: "{amount} asked for, with {left} left",
 	}, {
 		ID: "no_fee", Then: store.Held, When: `no_fee`,

@@ -75,18 +75,23 @@ func isEqual(a, b value) bool {
 	if a.number != nil {
 		return a.number.Cmp(b.number) == 0
 	}
-	return strings.EqualFold(a.text, b.text)
+	return strings.EqualFold(a.text, b.text) || a.has(b.text) || b.has(a.text)
 }
 
-func isIn(a, b value) bool {
-	return slices.ContainsFunc(b.list, func(item string) bool { return strings.EqualFold(item, a.text) })
+func isIn(a, b value) bool { return b.has(a.text) || slices.ContainsFunc(a.list, b.has) }
+
+func (v value) has(word string) bool {
+	return slices.ContainsFunc(v.list, func(item string) bool { return strings.EqualFold(item, word) })
 }
 
 func searches(operator string) func(a, b value) bool {
 	search := map[string]func(s, part string) bool{
 		"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix,
 	}[operator]
-	return func(a, b value) bool { return search(strings.ToLower(a.text), strings.ToLower(b.text)) }
+	return func(a, b value) bool {
+		found := func(text string) bool { return search(strings.ToLower(text), strings.ToLower(b.text)) }
+		return slices.ContainsFunc(a.list, found) || a.list == nil && found(a.text)
+	}
 }
 
 // convert reads free-form evidence as the wanted sort. Evidence that isn't of that sort is in doubt.

@@ -50,11 +50,11 @@ func Parse(text string) (*Policy, error) {
 // readNames comes first, because everything else is checked against the names that the file declares.
 func (p *Policy) readNames(top, agents *table) {
 	p.permitKinds = top.names("permit_kinds", "kind", nil)
-	p.kinds = slices.Concat([]string{"refund", "credit", "plan_change", "fee_waiver"},
-		top.names("other_kinds", "kind", nil), p.permitKinds)
+	p.ownKinds = slices.Concat(top.names("other_kinds", "kind", nil), p.permitKinds)
 	for _, name := range agents.keys() {
-		p.kinds = append(p.kinds, agents.sub(name).names("permit_kinds", "kind", nil)...)
+		p.ownKinds = append(p.ownKinds, agents.sub(name).names("permit_kinds", "kind", nil)...)
 	}
+	p.kinds = append(strings.Fields("refund credit plan_change fee_waiver cancellation address_change replacement"), p.ownKinds...)
 	p.tags = top.names("tags", "tag", nil)
 	p.environments = top.names("environments", "environment", nil)
 	if !slices.Contains(p.environments, DefaultEnvironment) {
@@ -147,7 +147,7 @@ func (p *Policy) readRule(t *table) {
 			t.fail(key, "", `this rule has no %s: every rule has an id, a sentence (says) and an effect (then)`, key)
 		}
 	}
-	taken := slices.ContainsFunc(p.Rules, func(r Rule) bool { return strings.EqualFold(string(r.ID), string(rule.ID)) })
+	taken := slices.ContainsFunc(p.Rules, func(r Rule) bool { return !r.shared && strings.EqualFold(string(r.ID), string(rule.ID)) })
 	switch {
 	case rule.ID != "" && (!ruleID.MatchString(string(rule.ID)) || utf8.RuneCountInString(string(rule.ID)) > 40):
 		t.fail("id", "", "a rule's id is up to 40 letters, digits, dashes and underscores")
@@ -170,7 +170,7 @@ func (p *Policy) readRule(t *table) {
 func (p *Policy) Warnings(old *Policy) []string {
 	var warnings []string
 	for _, was := range old.Rules {
-		i := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.ID == was.ID })
+		i := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.ID == was.ID && !r.Fixed })
 		switch {
 		case was.Fixed:
 		case i < 0:
@@ -182,7 +182,7 @@ func (p *Policy) Warnings(old *Policy) []string {
 		}
 	}
 	if _, ok := p.Limits[p.Currency]; !ok {
-		warnings = append(warnings, fmt.Sprintf("there is no [limits.%s], so all money is held for a lead", p.Currency))
+		warnings = append(warnings, fmt.Sprintf("there is no [limits.%s], so all money is held for a lead", p.Currency.Code()))
 	}
 	return warnings
 }

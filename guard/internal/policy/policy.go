@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,7 @@ type Policy struct {
 	alwaysBlock       []string
 	permitKinds       []string
 	kinds             []string
+	ownKinds          []string
 	tags              []string
 	environments      []string
 	context           map[string][]string
@@ -69,9 +71,11 @@ type Rule struct {
 	ifUnanswered store.Status
 	override     bool
 	temporary    bool
-	card         string
-	condition    evaluator
-	reads        []string
+	// shared marks a fixed rule whose id a policy file may have too, since files had it first.
+	shared    bool
+	card      string
+	condition evaluator
+	reads     []string
 }
 
 // Assets are what each known kind touches. Any other kind touches the asset "other".
@@ -91,12 +95,40 @@ func KindName(written string) string { return kindSeparators.Replace(strings.ToL
 
 var kindSeparators = strings.NewReplacer(" ", "_", "-", "_")
 
-// Asset is what an action of this kind touches.
-func Asset(kind store.Kind) string {
-	if asset, ok := assets[kind]; ok {
-		return asset
+// Asset is what an action touches.
+func Asset(t store.Terms) string {
+	if t.OnOrder {
+		return assets[store.Refund]
 	}
-	return otherAsset
+	return cmp.Or(assets[t.Kind], otherAsset)
+}
+
+// Declares says whether the file has a kind as one of its own, which keeps that meaning even if the gate has the name too.
+func (p *Policy) Declares(kind store.Kind) bool { return slices.Contains(p.ownKinds, string(kind)) }
+
+// LimitsFor gives the limits for a currency in either of its scales. They are zero if it has none.
+func (p *Policy) LimitsFor(currency store.Currency) (Limits, bool) {
+	limits, ok := p.Limits[currency.ISO()]
+	for _, amount := range []*store.Cents{
+		&limits.Ceiling, &limits.AutoCredit, &limits.AutoCredit30Days, &limits.DailyBudget,
+		&limits.Trainee, &limits.Reviewer, &limits.SecondApproverOver,
+	} {
+		*amount = currency.Convert(*amount, currency.ISO())
+	}
+	return limits, ok
+}
+
+// SecondApproverOver is the most that one person may approve. A currency without limits gets the figure of the policy's
+// own, as if their units were worth the same.
+func (p *Policy) SecondApproverOver(currency store.Currency) store.Cents {
+	if limits, ok := p.LimitsFor(currency); ok {
+		return limits.SecondApproverOver
+	}
+	const usual = 1000 // the default policy's
+	if own, ok := p.Limits[p.Currency]; ok {
+		return currency.Convert(own.SecondApproverOver, p.Currency)
+	}
+	return usual * currency.Unit()
 }
 
 func (p *Policy) knownAssets() []string {

@@ -26,7 +26,7 @@ type value struct {
 	number *big.Rat
 	text   string // also how the value is shown
 	truth  bool
-	list   []string
+	list   []string // for text, all the words that it equals
 	// doubt says why the value can't be known. It spreads to every result that depends on it, and the rule holds.
 	doubt string
 	// omitted marks an optional value that was left out. It equals nothing, and is not in doubt.

@@ -1,11 +1,14 @@
 package verify
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"hash"
 	"strconv"
+
+	"github.com/segmentio/encoding/json"
 
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -57,7 +60,35 @@ func (r *Run) shop(ctx context.Context) error {
 	if r.Books != nil { // a changed row may be unreadable
 		return nil //nolint:nilerr // a fault is a finding
 	}
-	return r.profiles(ctx, last)
+	if err := r.profiles(ctx, last); err != nil {
+		return err
+	}
+	return r.orderTexts(ctx, last)
+}
+
+// orderTexts checks the text of every version of every invoice. It decodes only the rows that have any.
+func (r *Run) orderTexts(ctx context.Context, imported int64) error {
+	return inChunks(ctx, r.Store, rowsOf(store.Invoices.Shelf(), func(tx *store.Tx, key, value []byte) bool {
+		var invoice struct {
+			Customer store.CustomerID `json:"customer"`
+			Sealed   store.Seal       `json:"text"`
+		}
+		if !bytes.Contains(value, []byte(`"text":"`)) || json.Unmarshal(value, &invoice) != nil || r.Text != nil {
+			return true
+		}
+		if !r.texts.has(invoice.Customer, invoice.Sealed) && changed(tx, invoice.Customer, invoice.Sealed) {
+			r.Text = trail.Faultf(imported, "the address or tags of %s, imported by record %d or before, were changed",
+				store.Invoices.Shelf().Describe(key), imported)
+		}
+		return true
+	}))
+}
+
+// changed says whether a side record isn't as it was sealed, or is missing and wasn't erased.
+func changed(tx *store.Tx, customer store.CustomerID, seal store.Seal) bool {
+	data, there := store.Sides.Of(customer).Get(tx, seal)
+	_, erased := store.Erasures.Get(tx, customer)
+	return there && trail.SealOf(data) != seal || !there && !erased
 }
 
 func (r *Run) profiles(ctx context.Context, imported int64) error {
@@ -68,8 +99,7 @@ func (r *Run) profiles(ctx context.Context, imported int64) error {
 			if last = customer.ID; r.Text != nil || r.texts.has(customer.ID, customer.Profile) {
 				continue
 			}
-			data, there := store.Sides.Of(customer.ID).Get(tx, customer.Profile)
-			if _, erased := store.Erasures.Get(tx, customer.ID); there && trail.SealOf(data) != customer.Profile || !there && !erased {
+			if changed(tx, customer.ID, customer.Profile) {
 				r.Text = trail.Faultf(imported, "customer %s's name or details, imported by record %d or before, were changed", customer.ID, imported)
 			}
 		}

@@ -155,7 +155,7 @@ func (a *App) readShop(ctx context.Context, how Importing) (shopfile.File, error
 	defer opened.Close()
 	file, err := shopfile.Read(ctx, textfile.Decode(opened), shopfile.Options{
 		Name: filepath.Base(how.Path), Dates: how.Dates, Currency: how.Currency, ShopCurrency: a.shopCurrency,
-		Map: how.Map, Ignore: how.Ignore, Lazy: false,
+		Map: how.Map, Ignore: how.Ignore, Lazy: true,
 		Progress: func(line int) { how.Progress(fmt.Sprintf("reading: line %d", line)) },
 	})
 	if file.AsOf, file.Dated = how.AsOf, !how.AsOf.IsZero(); !file.Dated {

@@ -36,7 +36,6 @@ func (c *console) admitCmd() *cobra.Command {
 		if overview, err := a.Gate.Overview(a.Reviewer); err != nil || overview.Role == store.RoleAuditor {
 			return cmp.Or(err, fmt.Errorf("%s is an auditor, who only reads: run the agent under another name with --as", a.Reviewer))
 		}
-		defer keepWithin(streamMemory)()
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		parsed, invalid := make(chan entry, admitBatch), 0

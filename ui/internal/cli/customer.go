@@ -35,13 +35,15 @@ func (c *console) disputeCmd() *cobra.Command {
 			return []string{string(d.ID), string(d.Customer), string(d.Invoice), view.Time(d.OpenedAt)}
 		},
 	}
-	return family("dispute", "Record disputes, which rules read", open,
-		&cobra.Command{
-			Use: "close ID", Short: "Record that a dispute is over", Args: takes(1),
-			RunE: c.opened(func(_ context.Context, a *app.App, args []string) error {
-				return show(a.Gate.CloseDispute(a.Reviewer, store.DisputeID(args[0])))
-			}),
-		},
+	end := &cobra.Command{Use: "close ID", Short: "Record that a dispute is over", Args: takes(1)}
+	lost := end.Flags().Bool("lost", false, "the bank took the money, so nothing is left on its invoice")
+	end.RunE = c.opened(func(_ context.Context, a *app.App, args []string) error {
+		if *lost {
+			return show(a.Gate.LoseDispute(a.Reviewer, store.DisputeID(args[0])))
+		}
+		return show(a.Gate.CloseDispute(a.Reviewer, store.DisputeID(args[0])))
+	})
+	return family("dispute", "Record disputes, which rules read", open, end,
 		&cobra.Command{
 			Use: "list", Short: "List the open disputes", Args: takes(0),
 			RunE: c.opened(func(_ context.Context, a *app.App, _ []string) error {

@@ -77,6 +77,24 @@ func reasonUsage(cmd *cobra.Command) string {
 func (c *console) approveCmd() *cobra.Command {
 	d := guard.Decision{Choice: guard.Approve}
 	cmd := c.decision(&d, "approve ID...", "Approve a hold, or lower it and approve; or several unflagged ones together")
+	cmd.Flags().BoolVar(&d.OnReturn, "on-return", false, "approve it now, and carry it out when the goods are received")
+	editFlags(cmd, &d)
+	return cmd
+}
+
+func (c *console) receiveCmd() *cobra.Command {
+	d := guard.Decision{Choice: guard.Receive}
+	cmd := c.decision(&d, "receive ID", "Say that a return has arrived, and carry out what was approved for it")
+	editFlags(cmd, &d)
+	return cmd
+}
+
+func messageFlag(cmd *cobra.Command, d *guard.Decision) {
+	cmd.Flags().StringVar(&d.Message, "message", "", "a `sentence` of your own, which the customer reads after the notice")
+}
+
+func editFlags(cmd *cobra.Command, d *guard.Decision) {
+	messageFlag(cmd, d)
 	stringFlag(cmd, &d.Reason, "reason", reasonUsage(cmd))
 	stringFlag(cmd, &d.Amount, "amount", "pay this lower `amount`, such as 12.50")
 	cmd.Flags().Func("lines", "pay only the lines with these `ids`, such as 2201,2202", func(value string) error {
@@ -86,14 +104,28 @@ func (c *console) approveCmd() *cobra.Command {
 		}
 		return nil
 	})
+	cmd.Flags().Func("units", "pay for fewer units of some lines, as `LINE=N,...`; 0 leaves a line out", func(value string) error {
+		if d.Units == nil {
+			d.Units = map[store.LineID]int{}
+		}
+		for pair := range strings.SplitSeq(strings.ReplaceAll(value, ";", ","), ",") {
+			id, count, _ := strings.Cut(pair, "=")
+			n, err := strconv.Atoi(strings.TrimSpace(count))
+			if d.Units[store.LineID(strings.TrimSpace(id))] = n; err != nil || n < 0 {
+				return errors.New("write each line's id and a whole number, such as 1=2,3=1")
+			}
+		}
+		return nil
+	})
 	cmd.MarkFlagsMutuallyExclusive("amount", "lines")
-	return cmd
+	cmd.MarkFlagsMutuallyExclusive("amount", "units")
 }
 
 func (c *console) rejectCmd() *cobra.Command {
 	d := guard.Decision{Choice: guard.Reject}
 	cmd := c.decision(&d, "reject ID... --reason CODE", "Reject a hold, which then stands against asking again")
 	requiredFlag(cmd, &d.Reason, "reason", reasonUsage(cmd))
+	messageFlag(cmd, &d)
 	return cmd
 }
 

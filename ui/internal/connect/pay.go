@@ -25,6 +25,7 @@ func IdempotencyKey(payoutKey string, failed int) string {
 // Payer carries out payouts through a service.
 func Payer(gate *guard.Gate, service Service) guard.Payer {
 	return guard.Payer{
+		LooksFirst: true,
 		Refresh: func(ctx context.Context, in guard.Instruction) (store.Shop, error) {
 			if err := needOrder(service, in); err != nil {
 				return store.Shop{}, err

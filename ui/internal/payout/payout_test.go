@@ -25,9 +25,9 @@ func TestAProgramThatIsStoppedHasAnUnknownOutcome(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the programs here are shell scripts")
 	}
-	for script, timeout := range map[string]time.Duration{"kill -9 $$": time.Minute, "kill -STOP $$": 200 * time.Millisecond} {
+	for script, timeout := range map[string]time.Duration{"kill -9 $$": time.Minute, "kill -STOP $$": 200 * time.Millisecond, "exit 137": time.Minute, "exit 124": time.Minute} {
 		perform := must(payout.Program("sh", []string{"-c", script}, timeout))
-		if _, err := perform(t.Context(), store.Action{ID: "H-1"}); !errors.Is(err, guard.ErrOutcomeUnknown) {
+		if _, err := perform(t.Context(), guard.Instruction{}); !errors.Is(err, guard.ErrOutcomeUnknown) {
 			t.Errorf("%s: got %v", script, err)
 		}
 	}
@@ -43,20 +43,20 @@ func TestWatchPaysWhatIsAppliedLaterAndBacksOffAFailure(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var states []store.PayoutState
-	perform := func(_ context.Context, a store.Action) (string, error) {
+	perform := func(_ context.Context, a guard.Instruction) (string, error) {
 		if a.ID == failing.ID {
 			return "", errors.New("declined")
 		}
 		return "ref", nil
 	}
-	err := payout.Watch(ctx, gate, "lee", perform, func(item guard.Listed) {
+	watcher := payout.Watcher{Gate: gate, By: "lee", Payer: guard.Payer{Perform: perform}, Report: func(item guard.Instruction) {
 		if states = append(states, item.Payout.State); len(states) == 1 {
 			credit("2.00")
 		} else {
 			stop()
 		}
-	})
-	if err != nil || len(states) != 2 || states[0] != store.PayoutFailed || states[1] != store.PayoutSettled {
+	}}
+	if err := watcher.Run(ctx); err != nil || len(states) != 2 || states[0] != store.PayoutFailed || states[1] != store.PayoutSettled {
 		t.Errorf("got %v, %v", states, err)
 	}
 	if verdict := must(gate.Verify(t.Context(), guard.Verification{})); verdict.Fault != "" {

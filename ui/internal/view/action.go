@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/guard"
 	"countersign/store"
 )
 
@@ -16,6 +17,8 @@ func Terms(t store.Terms) string {
 		return Line(fmt.Sprintf("plan %s + %s", t.Plan, t.Money()))
 	case t.Kind == store.PlanChange:
 		return Line("plan " + string(t.Plan))
+	case t.Is(store.Cancellation) && t.Amount > 0:
+		return "cancel, refund " + t.Money().String()
 	case t.Amount > 0 || t.Kind.Known():
 		return Line(kind + " " + t.Money().String())
 	}
@@ -34,8 +37,14 @@ func Status(a store.Action) string {
 	switch {
 	case a.Suspended:
 		return "needs reopening"
+	case a.AwaitingReturn:
+		return "awaiting return"
 	case a.Payout.State == store.PayoutVoided:
 		return "voided"
+	case a.Payout.Stopped:
+		return "payout stopped"
+	case a.Payout.Pending:
+		return "payout pending"
 	case a.Status == store.Applied && a.Payout.State == store.PayoutFailed:
 		return "payout failed"
 	case a.Status == store.Applied && a.Payout.State == store.PayoutUnknown:
@@ -53,7 +62,7 @@ func Standing(a store.Action, now time.Time) string {
 	if Paused(a) {
 		return "paused " + Span(now.Sub(a.PausedAt)) + " for an answer"
 	}
-	if a.Status == store.Held {
+	if a.Status == store.Held && !a.AwaitingReturn {
 		return Due(a.DueAt, now)
 	}
 	return Status(a)
@@ -68,11 +77,13 @@ func Flags(a store.Action) string {
 	if len(a.EscalatedBy) > 0 && a.Status == store.Held {
 		flags = append(flags, "escalated")
 	}
-	if len(a.Votes) > 0 && a.Status == store.Held {
+	if a.AwaitingReturn {
+		flags = append(flags, "awaiting return")
+	} else if len(a.Votes) > 0 && a.Status == store.Held {
 		flags = append(flags, "1 of 2 approvals")
 	}
 	for _, f := range a.Findings {
-		if string(f.Rule) != string(store.Refund) {
+		if !guard.Usual(a.Terms, f) {
 			flags = append(flags, string(f.Rule))
 		}
 	}
@@ -99,11 +110,13 @@ func Outcome(a store.Action) string {
 	}
 	text := fmt.Sprintf("%s %s: %s", a.ID, Status(a), Terms(a.Terms))
 	switch {
+	case a.AwaitingReturn:
+		return text + "; when the goods are back, run `console receive " + string(a.ID) + "`"
 	case a.Status == store.Held && len(a.Votes) > 0:
 		return Line(text + "; approved by " + join(a.Votes, ", ") + ", and needs a second approver")
 	case a.Status == store.Held && len(a.EscalatedBy) > 0:
 		return Line(text + "; escalated by " + join(a.EscalatedBy, ", "))
-	case a.Status == store.Applied && a.Edited():
+	case a.Status == store.Applied && a.Amount < a.Asked.Amount:
 		return text + " of the " + a.Asked.Money().String() + " proposed"
 	}
 	return join([]string{text, join(reasons, "; ")}, "; ")

@@ -15,7 +15,8 @@ type ActionJSON struct {
 	Invoice  store.InvoiceID  `json:"invoice"`
 	Lines    []store.LineID   `json:"lines"`
 	Amount   store.Cents      `json:"amount_cents"`
-	Currency store.Currency   `json:"currency"`
+	Currency string           `json:"currency"`
+	Decimals int              `json:"decimals"`
 	Status   store.Status     `json:"status"`
 	Rules    []store.RuleID   `json:"rules"`
 
@@ -36,17 +37,29 @@ type ActionJSON struct {
 	Settled    bool              `json:"settled"`
 	Payout     store.PayoutState `json:"payout,omitempty"`
 	Attempts   int               `json:"attempts,omitempty"`
+
+	Units          map[store.LineID]int `json:"units,omitempty"`
+	AwaitingReturn bool                 `json:"awaiting_return,omitempty"`
+	Stopped        bool                 `json:"stopped,omitempty"`
+	Pending        bool                 `json:"pending,omitempty"`
+	RaisedBy       store.Name           `json:"raised_by,omitempty"`
+	TypedBy        store.Name           `json:"typed_by,omitempty"`
 }
 
 // Action gives an action its public shape.
 func Action(a store.Action) ActionJSON {
 	out := ActionJSON{
 		ID: a.ID, Version: a.Version, Kind: a.Kind, Customer: a.Customer, Invoice: a.Invoice,
-		Lines: append([]store.LineID{}, a.Lines...), Amount: a.Amount, Currency: a.Currency, Status: a.Status,
+		Lines: append([]store.LineID{}, a.Lines...), Amount: a.Amount, Currency: a.Currency.Code(), Status: a.Status,
 		Rules: []store.RuleID{}, Findings: append([]store.Finding{}, a.Findings...), Proposed: a.Asked.Amount, Plan: a.Plan,
 		Agent: a.Agent, Thread: a.Thread, ProposedAt: a.ProposedAt, DueAt: a.DueAt, Votes: a.Votes,
 		Escalated: len(a.EscalatedBy) > 0, DecidedBy: a.DecidedBy, Reason: a.Reason, Reopens: a.Reopens,
 		ClaimedBy: a.ClaimedBy, Paused: !a.PausedAt.IsZero(), Settled: a.Settled(), Payout: a.Payout.State, Attempts: a.Payout.Attempts,
+		Decimals: a.Currency.Decimals(), Units: a.Units, AwaitingReturn: a.AwaitingReturn, Stopped: a.Payout.Stopped, Pending: a.Payout.Pending,
+		RaisedBy: a.RaisedBy, TypedBy: a.TypedBy,
+	}
+	if a.AwaitingReturn { // its clock is stopped
+		out.DueAt = time.Time{}
 	}
 	for _, f := range a.Findings {
 		out.Rules = append(out.Rules, f.Rule)
