@@ -72,7 +72,7 @@ func (c *console) evalCmd() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("cases", "set")
 	cmd.Flags().BoolVar(&f.check, "check", false, "only look for mistakes in the cases, by the shop's records")
 	cmd.Flags().StringSliceVar(&f.slices, "slice", nil,
-		"run only these `slices`: billing, authorization, refund, delivery, discovery, answers, mixed_intent, escalation")
+		"run only these `slices`: billing, authorization, refund, discovery, mixed_intent, escalation, delivery, answers")
 	cmd.Flags().IntVar(&f.repeat, "repeat", 1, "run every case `N` times")
 	cmd.Flags().IntVar(&f.sample, "sample", 0, "run only `N` cases, spread over the slices, and always the same ones")
 	cmd.Flags().BoolVar(&f.tone, "tone", false, "afterwards, have the model mark the tone of the replies")

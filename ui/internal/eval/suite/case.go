@@ -17,7 +17,7 @@ const MixedIntent Slice = "mixed_intent"
 
 // Slices lists the slices in the order of a report.
 func Slices() []Slice {
-	return []Slice{"billing", "authorization", "refund", "delivery", "discovery", "answers", MixedIntent, "escalation"}
+	return []Slice{"billing", "authorization", "refund", "discovery", MixedIntent, "escalation", "delivery", "answers"}
 }
 
 // Case is one conversation, with what should come of it.
