@@ -122,10 +122,10 @@ func (c *console) root() *cobra.Command {
 			c.modelCmd(),
 		}},
 		{"Deciding", []*cobra.Command{
-			c.holdsCmd(), c.approveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(),
+			c.holdsCmd(), c.approveCmd(), c.receiveCmd(), c.rejectCmd(), c.escalateCmd(), c.reopenCmd(),
 			c.askCmd(), c.answerCmd(), c.claimCmd(), c.releaseCmd(), c.noteCmd(), c.handoffsCmd(),
 		}},
-		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd()}},
+		{"Paying", []*cobra.Command{c.payoutsCmd(), c.settleCmd(), c.voidCmd(), c.retryCmd(), c.confirmCmd(), c.convertCmd()}},
 		{"Leading", []*cobra.Command{
 			c.policyCmd(), c.wordingCmd(), c.contextCmd(), c.disputeCmd(), c.grantCmd(),
 			c.reviewerCmd(), c.reportCmd(), c.auditCmd(),
