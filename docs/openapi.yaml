@@ -283,7 +283,14 @@ components:
         reason: { type: string }
         reopens: { type: string }
         settled: { type: boolean }
-        payout: { type: string }
+        payout: { type: string, description: "owed, unknown, failed, settled or voided. Absent where the console's ledger is the books." }
+        payout_key: { type: string, description: "Once it is applied, the idempotency key under which its own agent carries it out." }
+        stop: { type: string, description: "Why its agent must not carry it out now, such as a dispute since it was approved." }
+        stopped: { type: boolean, description: "Its payout waits for a lead, and must not be carried out." }
+        pending: { type: boolean, description: "The billing system has taken it, and has yet to finish." }
+        thread: { type: string }
+        raised_by: { type: string }
+        typed_by: { type: string }
         attempts: { type: integer }
     Request:
       description: An action as its customer sees it.
@@ -305,20 +312,47 @@ components:
         settled: { type: boolean }
     Order:
       type: object
-      required: [id, customer, total_cents, lines]
+      required: [id, customer, date, currency, decimals, total_cents, captured_cents, refunded_cents, held_cents, left_cents, cancelled, lines]
       properties:
         id: { type: string }
+        number: { type: string, description: "What the shop calls it, where that isn't its id." }
         customer: { type: string }
+        date: { type: string, format: date }
+        currency: { type: string }
+        decimals: { $ref: "#/components/schemas/Decimals" }
         total_cents: { type: integer }
+        captured_cents: { type: integer, description: What was collected. }
+        refunded_cents: { type: integer, description: "What has gone back: through the gate, outside it, or to the bank." }
+        charged_back_cents: { type: integer }
+        held_cents: { type: integer }
+        left_cents: { type: integer, description: "What can still go back, before holds. In doubt, the lower figure." }
+        left_at_most_cents: { type: integer, description: "In doubt, the higher figure." }
+        doubt: { type: string, description: Why there are two figures. }
+        unverified: { type: string, description: Why the figures may be wrong or out of date. }
+        unpriced: { type: boolean, description: "Only the total is known, so ask for an amount and not for lines." }
+        platform_id: { type: string }
+        payment_id: { type: string }
+        payment: { type: string, enum: [unpaid, partial, voided], description: Absent if it is paid. }
+        payment_method: { type: string }
+        fulfilment: { $ref: "#/components/schemas/Fulfilment" }
+        fulfilled_at: { type: string, format: date-time }
+        delivered_at: { type: string, format: date-time }
+        cancelled: { type: boolean }
+        risk: { type: string, enum: [low, medium, high] }
+        address: { type: string }
+        country: { type: string }
+        tracking: { type: string }
+        tags: { $ref: "#/components/schemas/Strings" }
         lines: { type: array, items: { $ref: "#/components/schemas/Line" } }
     Line:
       type: object
-      required: [id, kind, title, quantity, amount_cents]
+      required: [id, kind, title, quantity, units_left, amount_cents]
       properties:
         id: { type: string }
         kind: { type: string, description: "item, plan, fee or shipping." }
         title: { type: string }
         quantity: { type: integer }
+        units_left: { type: integer, description: How many can still be asked for. }
         amount_cents: { type: integer, description: "For the whole quantity, with its share of discounts and tax." }
         tax_cents: { type: integer }
         sku: { type: string }

@@ -27,11 +27,7 @@ func (b *Bearer) Propose(ctx context.Context, p Proposal) (Result, error) {
 	if b.token.Agent == "" {
 		return Result{}, ErrWrongToken
 	}
-	results, err := b.gate.AdmitAll(ctx, b.token.Agent, []Proposal{p})
-	if err != nil {
-		return Result{}, err
-	}
-	return proposed(results[0], nil)
+	return b.admit(ctx, newRequest(b.token.Agent, p))
 }
 
 // ProposeOnce is Propose for a client that repeats a call by itself when the answer is slow or lost. With no key, a
@@ -41,15 +37,11 @@ func (b *Bearer) ProposeOnce(ctx context.Context, p Proposal) (Result, error) {
 		return b.Propose(ctx, p)
 	}
 	r := newRequest(b.token.Agent, p)
-	r.limits = CallerLimits{OpenHolds: b.token.MaxHolds}
+
 	if err := b.gate.glance(func(tx *store.Tx) { r.origin.Key = impliedKey(tx, r, b.gate.Now()) }); err != nil {
 		return Result{}, err
 	}
-	results, err := b.gate.admit(ctx, []*request{r}, func(*txn) {})
-	if err != nil {
-		return Result{}, err
-	}
-	return proposed(results[0], nil)
+	return b.admit(ctx, r)
 }
 
 // impliedKey is the first of a series of keys, made from what a proposal says, that is unused or whose action is still
@@ -71,10 +63,12 @@ func impliedKey(tx *store.Tx, r *request, now time.Time) store.KeyHash {
 	}
 }
 
-func proposed(result Result, err error) (Result, error) {
+func (b *Bearer) admit(ctx context.Context, r *request) (Result, error) {
+	r.limits, r.origin.Token = CallerLimits{OpenHolds: b.token.MaxHolds}, true
+	result, err := b.gate.admitOne(ctx, r)
 	switch {
-	case errors.Is(result.Err, ErrTooManyHolds) || errors.Is(err, ErrTooManyHolds):
-		return Result{}, &CapError{cmp.Or(result.Err, err).Error(), retryHolds}
+	case errors.Is(err, ErrTooManyHolds):
+		return Result{}, &CapError{err.Error(), retryHolds}
 	case result.Err != nil:
 		return Result{}, marked{result.Err, ErrInvalid}
 	}
@@ -89,15 +83,13 @@ func (b *Bearer) action(tx *store.Tx, id store.ActionID) (store.Action, error) {
 		return store.Action{}, ErrBadToken
 	}
 	switch a, ok := store.Actions.Get(tx, numbered("H", id)); {
-	case ok && (b.token.Agent != "" && b.follows(tx, a) || b.token.Agent == "" && a.Customer == b.token.Customer):
+	case ok && (b.token.Agent != "" && follows(tx, b.token.Agent, a) || b.token.Agent == "" && a.Customer == b.token.Customer):
 		return current(a, now), nil
 	case b.token.Agent == "":
 		return store.Action{}, fmt.Errorf("that request is %w", ErrNotFound)
 	}
 	return store.Action{}, marked{errors.New("this agent has proposed no such action"), ErrNotFound}
 }
-
-func (b *Bearer) follows(_ *store.Tx, a store.Action) bool { return a.Agent == b.token.Agent }
 
 // Await returns one of the agent's actions as soon as it is decided or a reviewer has a question, or else as it stands
 // when ctx ends.
@@ -183,10 +175,10 @@ func (b *Bearer) Settle(id store.ActionID, ref string) (store.Action, error) {
 		switch {
 		case a.Agent != b.token.Agent:
 			return a, fmt.Errorf("%s proposed %s first, and is the one to carry it out: don't pay it too", a.Agent, a.ID)
-		case a.Status != store.Applied:
+		case a.Status != store.Applied && a.Payout.State != store.PayoutVoided: // it may have paid before it heard of a void
 			return a, fmt.Errorf("%s is %s, so it must not be carried out", a.ID, a.Status)
 		case !a.Settled():
-			return t.payoutEvent(a, store.EventSettled, ref), nil
+			return t.settle(a, ref)
 		case a.Payout.State == "" && lastRemark(t.Tx, a, store.EventNoted) != "carried out: "+ref:
 			return t.advance(a, store.EventNoted, store.Record{Text: trail.SealNote(t.Tx, a.Customer, "carried out: "+ref)}), nil
 		case a.Payout.State != "" && trail.Note(t.Tx, a.Customer, a.Payout.Result) != ref:

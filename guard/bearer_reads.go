@@ -131,13 +131,6 @@ func (q ActionQuery) checked() (ActionQuery, error) {
 	return q, nil
 }
 
-// Followed is an action as its agent sees it.
-type Followed struct {
-	store.Action
-	// Question is a reviewer's, while it is unanswered.
-	Question string
-}
-
 // Actions lists the agent's actions, the newest first. If there may be more, next is where the following page starts.
 func (b *Bearer) Actions(q ActionQuery) (page []Followed, next store.ActionID, err error) {
 	if b.token.Agent == "" {
@@ -146,23 +139,24 @@ func (b *Bearer) Actions(q ActionQuery) (page []Followed, next store.ActionID, e
 	if q, err = q.checked(); err != nil {
 		return nil, "", marked{err, ErrInvalid}
 	}
+	var actions []store.Action
 	scanned := 0
 	for seen, err := range b.candidates(q) {
 		switch scanned++; {
 		case err != nil:
 			return nil, "", err
-		case scanned > mostScanned || seen.matches && len(page) == q.Limit:
-			return page, next, nil
+		case scanned > mostScanned || seen.matches && len(actions) == q.Limit:
+			return b.follow(actions), next, nil
 		case seen.matches:
-			page = append(page, seen.Followed)
+			actions = append(actions, seen.Action)
 		}
 		next = seen.ID
 	}
-	return page, "", nil
+	return b.follow(actions), "", nil
 }
 
 type candidate struct {
-	Followed
+	store.Action
 	matches bool
 }
 
@@ -170,11 +164,8 @@ type candidate struct {
 func (b *Bearer) candidates(q ActionQuery) iter.Seq2[candidate, error] {
 	now := b.gate.Now()
 	look := func(tx *store.Tx, a store.Action) (candidate, bool) {
-		c := candidate{Followed: Followed{Action: current(a, now)}}
-		if c.matches = (q.Status == "" || q.Status == c.Status) && b.follows(tx, a); c.matches {
-			c.Question = openQuestion(tx, c.Action)
-		}
-		return c, true
+		a = current(a, now)
+		return candidate{a, (q.Status == "" || q.Status == a.Status) && follows(tx, b.token.Agent, a)}, true
 	}
 	if q.Customer == "" {
 		all := store.Actions.Backward().After(q.Before)

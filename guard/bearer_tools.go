@@ -53,7 +53,7 @@ func (b *Bearer) BeginTool(writes bool) (ToolTurn, error) {
 		for _, id := range thread.Asking {
 			if a, err := t.action(id); err == nil && awaitsAnswer(a) {
 				seen.note(a.Customer)
-				turn.Asked = append(turn.Asked, Followed{a, openQuestion(t.Tx, a)})
+				turn.Asked = append(turn.Asked, Followed{Action: a, Question: openQuestion(t.Tx, a)})
 			}
 		}
 		return turn, nil

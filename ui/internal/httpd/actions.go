@@ -28,7 +28,7 @@ func (s *server) propose(r *http.Request, b *guard.Bearer) (any, error) {
 	if err == nil && !result.Repeat {
 		s.metrics.admitted(result.Action)
 	}
-	return view.Followed(result.Action, ""), err
+	return followed(b, result.Action, err)
 }
 
 func (s *server) actions(r *http.Request, b *guard.Bearer) (any, error) {
@@ -46,7 +46,7 @@ func (s *server) actions(r *http.Request, b *guard.Bearer) (any, error) {
 
 func (s *server) order(r *http.Request, b *guard.Bearer) (any, error) {
 	order, err := b.Order(store.InvoiceID(r.PathValue("id")))
-	return view.Order(order), err
+	return view.Invoice(order), err
 }
 
 func (s *server) serveMCP(_ *http.Request, b *guard.Bearer) (any, error) {
@@ -68,18 +68,25 @@ func (s *server) await(r *http.Request, b *guard.Bearer) (any, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), min(wait, maxWait))
 	defer cancel()
 	defer context.AfterFunc(s.stopping, cancel)()
-	action, question, err := b.Await(ctx, store.ActionID(r.PathValue("id")))
-	return view.Followed(action, question), err
+	action, _, err := b.Await(ctx, store.ActionID(r.PathValue("id")))
+	return followed(b, action, err)
+}
+
+func followed(b *guard.Bearer, a store.Action, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	return view.Followed(b.Follow(a)), nil
 }
 
 func (s *server) answer(r *http.Request, b *guard.Bearer) (any, error) {
-	return act(r, "text", b.Answer)
+	return act(r, b, "text", b.Answer)
 }
 func (s *server) settle(r *http.Request, b *guard.Bearer) (any, error) {
-	return act(r, "ref", b.Settle)
+	return act(r, b, "ref", b.Settle)
 }
 
-func act(r *http.Request, field string, do func(store.ActionID, string) (store.Action, error)) (any, error) {
+func act(r *http.Request, b *guard.Bearer, field string, do func(store.ActionID, string) (store.Action, error)) (any, error) {
 	given, err := readFields(r, fmt.Sprintf(`{%q: "..."}`, field))
 	if err != nil {
 		return nil, err
@@ -89,5 +96,5 @@ func act(r *http.Request, field string, do func(store.ActionID, string) (store.A
 		return nil, err
 	}
 	action, err := do(store.ActionID(r.PathValue("id")), text)
-	return view.Followed(action, ""), err
+	return followed(b, action, err)
 }

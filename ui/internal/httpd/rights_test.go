@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
 )
@@ -50,8 +51,25 @@ func TestAnAgentFollowsTheCardThatAnsweredItButDoesNotCarryItOut(t *testing.T) {
 	d.call(second, "GET /v1/actions/"+id, "", 404)
 	d.call(second, propose, refund, 200, id)
 	d.decide(guard.Decision{Action: store.ActionID(id), Choice: guard.Approve})
-	d.call(second, "GET /v1/actions/"+id, "", 200, `"applied"`, `"agent":"first"`)
+	d.call(first, "GET /v1/actions/"+id, "", 200, `"payout_key"`)
+	d.lacks(d.call(second, "GET /v1/actions/"+id, "", 200, `"applied"`, `"agent":"first"`).text, "payout_key")
 	d.call(second, "POST /v1/actions/"+id+"/settle", `{"ref": "re_2"}`, 409, "first proposed")
+}
+
+func TestAnAgentIsToldToStopAndIsBelievedIfItHadPaid(t *testing.T) {
+	d := open(t)
+	must(d.Gate.ApplyPolicy(lead, strings.Replace(fixtures.Policy, `settlement = "ledger"`, `settlement = "external"`, 1)))
+	agent := d.token("", "bot")
+	id := store.ActionID(d.call(agent, propose, `{"kind": "refund", "customer": 1, "invoice": 341}`, 200).ID)
+	d.decide(guard.Decision{Action: id, Choice: guard.Approve})
+	d.lacks(d.call(agent, "GET /v1/actions/"+string(id), "", 200).text, `"stop"`)
+	must(d.Gate.OpenDispute(lead, "1", "341", ""))
+	d.call(agent, "GET /v1/actions/"+string(id), "", 200, `"stop":`, "dispute")
+	if _, err := d.Gate.Void(t.Context(), lead, id, false, ""); err == nil {
+		t.Error("it was voided with no check, though its agent may have paid it")
+	}
+	must(d.Gate.Void(t.Context(), lead, id, true, ""))
+	d.call(agent, "POST /v1/actions/"+string(id)+"/settle", `{"ref": "cr_1"}`, 200, `"settled":true`)
 }
 
 func TestReplacingTheSecretEndsEveryToken(t *testing.T) {

@@ -25,7 +25,7 @@ const (
 )
 
 type ordersJSON struct {
-	Orders []view.OrderJSON `json:"orders"`
+	Orders []view.InvoiceJSON `json:"orders"`
 	// Customers has the name for each id.
 	Customers map[store.CustomerID]string `json:"customers"`
 	// More counts the further orders, which a higher offset gives.
@@ -45,9 +45,9 @@ func orderTools() []tool {
 		simple(tool{
 			name: "get_order", about: "Read one order: whose it is, its lines, and what is left to refund.",
 			input: object(properties{"id": text("the order's number, such as 1052 or #1052")}, "id"),
-		}, func(_ context.Context, b *guard.Bearer, args arguments) (view.OrderJSON, error) {
+		}, func(_ context.Context, b *guard.Bearer, args arguments) (view.InvoiceJSON, error) {
 			order, err := b.Order(store.InvoiceID(args["id"]))
-			return view.Order(order), err
+			return view.Invoice(order), err
 		}),
 	}
 }
@@ -55,9 +55,9 @@ func orderTools() []tool {
 func findOrders(ctx context.Context, b *guard.Bearer, args arguments) (ordersJSON, error) {
 	found, err := b.FindOrders(ctx, store.CustomerID(args["customer"]), args["query"])
 	orders := found.Orders[min(args.number("offset"), len(found.Orders)):]
-	out := ordersJSON{Orders: []view.OrderJSON{}, Customers: found.Names, More: max(len(orders)-orderPage, 0)}
+	out := ordersJSON{Orders: []view.InvoiceJSON{}, Customers: found.Names, More: max(len(orders)-orderPage, 0)}
 	for _, order := range orders[:len(orders)-out.More] {
-		out.Orders = append(out.Orders, view.Order(order))
+		out.Orders = append(out.Orders, view.Invoice(order))
 	}
 	return out, err
 }
@@ -86,7 +86,7 @@ func (d *Door) actionTools() []tool {
 		}, listActions),
 		simple(answerTool(), func(_ context.Context, b *guard.Bearer, args arguments) (view.FollowedJSON, error) {
 			a, err := b.Answer(store.ActionID(args["id"]), args["text"])
-			return view.Followed(a, ""), err
+			return followed(b, a, err)
 		}),
 	}
 }
@@ -107,7 +107,14 @@ func (d *Door) propose(ctx context.Context, b *guard.Bearer, args json.RawMessag
 	if err == nil && !result.Repeat {
 		d.admitted(result.Action)
 	}
-	return view.Followed(result.Action, ""), err
+	return followed(b, result.Action, err)
+}
+
+func followed(b *guard.Bearer, a store.Action, err error) (view.FollowedJSON, error) {
+	if err != nil {
+		return view.FollowedJSON{}, err
+	}
+	return view.Followed(b.Follow(a)), nil
 }
 
 func (d *Door) admitted(a store.Action) {
@@ -120,8 +127,8 @@ func (d *Door) await(ctx context.Context, b *guard.Bearer, args arguments) (view
 	ctx, cancel := context.WithTimeout(ctx, min(time.Duration(args.number("wait"))*time.Second, maxWait))
 	defer cancel()
 	defer context.AfterFunc(d.Stopping, cancel)()
-	a, question, err := b.Await(ctx, store.ActionID(args["id"]))
-	return view.Followed(a, question), err
+	a, _, err := b.Await(ctx, store.ActionID(args["id"]))
+	return followed(b, a, err)
 }
 
 func listActions(_ context.Context, b *guard.Bearer, args arguments) (view.ActionsJSON, error) {

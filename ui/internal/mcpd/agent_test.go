@@ -49,8 +49,8 @@ func TestAnAgentLooksProposesAnswersAndLearnsTheDecision(t *testing.T) {
 	bot.call("answer_question", `{"id": "H-1", "text": "Only one."}`)
 	bot.call("answer_question", `{"id": "H-1", "text": "Only one."}`)
 	bot.fails("answer_question", `{"id": "H-1", "text": "Or two."}`, "no question")
-	waitsFor(guard.Decision{Action: "H-1", Choice: guard.Approve, Units: map[store.LineID]int{"1": 1}},
-		`"status":"applied"`, `"amount_cents":1500`, "$15.00")
+	waitsFor(guard.Decision{Action: "H-1", Choice: guard.Approve, Units: map[store.LineID]int{"1": 1}, Message: "Keep the mug."},
+		`"status":"applied"`, `"amount_cents":1500`, "$15.00", "Keep the mug.", `"payout_key":"cs-`)
 	bot.call("get_order", `{"id": "#1001"}`, `"left_cents":6000`)
 }
 
@@ -82,10 +82,12 @@ func TestARepeatedCallRaisesOneCard(t *testing.T) {
 
 	// What expired, or was blocked, is no longer the answer.
 	s.pass(30 * 24 * time.Hour)
-	dispute := must(s.Gate.OpenDispute(lead, "2", "#1002", ""))
-	bot.call(propose, fmt.Sprintf(part, "late"), `"id":"H-5"`, `"status":"blocked"`)
-	must(s.Gate.CloseDispute(lead, dispute.ID))
-	bot.call(propose, fmt.Sprintf(part, "late"), `"id":"H-6"`)
+	bot.call(propose, fmt.Sprintf(part, "late"), `"id":"H-5"`, `"status":"held"`)
+	s.decide(guard.Decision{Action: "H-5", Choice: guard.Reject, Reason: "duplicate"})
+	bot.call(propose, fmt.Sprintf(part, "late"), `"id":"H-5"`, `"status":"rejected"`)
+	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-6"`, `"status":"blocked"`)
+	must(s.Gate.Reopen(lead, "H-5", ""))
+	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-5"`, `"status":"held"`)
 }
 
 func TestHoldsAndReadsAreCappedWhateverTheConnection(t *testing.T) {

@@ -125,9 +125,12 @@ func (c client) expect(failure bool, name, args string, texts []string) (got res
 	}
 	var schema jsonschema.Schema
 	must(0, json.Unmarshal(must(json.Marshal(c.tools[name].OutputSchema)), &schema))
-	if err := must(schema.Resolve(nil)).Validate(answer.StructuredContent); err != nil {
+	var structured any
+	data := must(json.Marshal(answer.StructuredContent))
+	must(0, json.Unmarshal(data, &structured))
+	if err := must(schema.Resolve(nil)).Validate(structured); err != nil {
 		c.t.Errorf("the result of %s doesn't fit its schema: %v", name, err)
 	}
-	must(0, json.Unmarshal(must(json.Marshal(answer.StructuredContent)), &got))
+	must(0, json.Unmarshal(data, &got))
 	return got
 }

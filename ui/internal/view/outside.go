@@ -12,11 +12,15 @@ type FollowedJSON struct {
 	Question string `json:"question,omitempty"`
 	// Tell says where it stands, in words that are true and fit for the customer.
 	Tell string `json:"tell_customer"`
+	// PayoutKey is there once it is applied, for the agent that is to carry it out.
+	PayoutKey string `json:"payout_key,omitempty"`
+	// Stop says why that agent must not carry it out now.
+	Stop string `json:"stop,omitempty"`
 }
 
 // Followed gives an action the shape that its agent sees.
-func Followed(a store.Action, question string) FollowedJSON {
-	return FollowedJSON{Action(a), question, guard.Tell(a)}
+func Followed(f guard.Followed) FollowedJSON {
+	return FollowedJSON{Action(f.Action), f.Question, f.Tell, f.PayoutKey, f.Stop}
 }
 
 // ActionsJSON is a page of an agent's actions.
@@ -30,7 +34,7 @@ type ActionsJSON struct {
 func Actions(page []guard.Followed, next store.ActionID) ActionsJSON {
 	out := ActionsJSON{[]FollowedJSON{}, next}
 	for _, f := range page {
-		out.Actions = append(out.Actions, Followed(f.Action, f.Question))
+		out.Actions = append(out.Actions, Followed(f))
 	}
 	return out
 }
@@ -59,17 +63,4 @@ func Request(a store.Action) RequestJSON {
 		Lines: append([]store.LineID{}, a.Lines...), Units: a.Units, Amount: a.Amount, Currency: a.Currency.Code(),
 		Decimals: a.Currency.Decimals(), Status: a.Status, AwaitingReturn: a.AwaitingReturn, Settled: a.Settled(),
 	}
-}
-
-// OrderJSON is an order as an outside agent sees it.
-type OrderJSON struct {
-	ID       store.InvoiceID  `json:"id"`
-	Customer store.CustomerID `json:"customer"`
-	Total    store.Cents      `json:"total_cents"`
-	Lines    []store.Line     `json:"lines"`
-}
-
-// Order gives an order the shape that an outside agent sees.
-func Order(i guard.Invoice) OrderJSON {
-	return OrderJSON{i.ID, i.Customer, i.Total, append([]store.Line{}, i.Lines...)}
 }
