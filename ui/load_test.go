@@ -70,8 +70,9 @@ func newLoad(t testing.TB, reviewers, agents, budgetCents int) *load {
 	must(0, os.WriteFile(filepath.Join(l.dir, "orders.csv"), orders, 0o600))
 	l.run("import", "orders.csv")
 	l.run("context", "set", "--agent", "bot", fmt.Sprintf("daily_budget=%.2f", float64(budgetCents)/100))
-	for l.holder = l.run("token", "--agent", "holder"); len(l.tokens) < agents; {
-		l.tokens = append(l.tokens, l.run("token", "--agent", "bot"))
+	const uncapped = "--max-holds=1000000"
+	for l.holder = l.run("token", "--agent", "holder", uncapped); len(l.tokens) < agents; {
+		l.tokens = append(l.tokens, l.run("token", "--agent", "bot", uncapped))
 	}
 	for i := range reviewers {
 		l.keygen(fmt.Sprint("r", i), "reviewer")

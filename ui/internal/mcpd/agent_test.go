@@ -86,7 +86,7 @@ func TestARepeatedCallRaisesOneCard(t *testing.T) {
 	s.decide(guard.Decision{Action: "H-5", Choice: guard.Reject, Reason: "duplicate"})
 	bot.call(propose, fmt.Sprintf(part, "late"), `"id":"H-5"`, `"status":"rejected"`)
 	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-6"`, `"status":"blocked"`)
-	must(s.Gate.Reopen(lead, "H-5", ""))
+	s.decide(guard.Decision{Action: "H-5", Choice: guard.Reopen})
 	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-5"`, `"status":"held"`)
 }
 
