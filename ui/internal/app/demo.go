@@ -6,6 +6,7 @@ import (
 
 	"countersign/fixtures"
 	"countersign/guard"
+	"countersign/store"
 )
 
 // createDemo makes a DEMO store of one shop. With reset, it replaces the DEMO store that is there.
@@ -20,14 +21,24 @@ func (a *App) createDemo(shop fixtures.Shop, reset bool) error {
 	return err
 }
 
-// DemoShop says which shop the open DEMO store holds. Only the parcel shop has products.
+// DemoShop says which shop the open store holds, if it is a DEMO store, or else which it is more like.
 func (a *App) DemoShop() fixtures.Shop {
-	if reader, err := a.Gate.Lookup("1"); err == nil {
-		if offer, err := reader.Offer(); err == nil && offer.Products {
+	for customer, err := range a.Gate.Customers() {
+		if err == nil && a.shipsTo(customer.ID) {
 			return fixtures.Parcels
 		}
+		break // any customer's reader says what the whole shop offers
 	}
 	return fixtures.Music
+}
+
+func (a *App) shipsTo(customer store.CustomerID) bool {
+	reader, err := a.Gate.Lookup(customer)
+	if err != nil {
+		return false
+	}
+	offer, err := reader.Offer()
+	return err == nil && (offer.Parcels || offer.Products)
 }
 
 // ResetDemo rebuilds the open DEMO store with the shop that it holds.

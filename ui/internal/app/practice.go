@@ -1,9 +1,14 @@
 package app
 
-import "countersign/store"
+import (
+	"countersign/fixtures"
+	"countersign/store"
+)
 
 // Practice is how a drill starts. The zero value leaves every choice to the trainee.
 type Practice struct {
+	// Shop is whose cases to practise. Empty is the demo shop that is most like the open store.
+	Shop fixtures.Shop
 	Role store.Role
 	// Seed is nil for a new one each time, and Count is 0 for every case.
 	Seed  *int64

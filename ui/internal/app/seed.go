@@ -85,7 +85,8 @@ func (s *seeder) play(gate *guard.Gate, step fixtures.DemoStep) error {
 	if err != nil {
 		return err
 	}
-	turn, err := scripted.Chat(context.Background(), session, "", step.Says, nil)
+	// The words are the customer's own, and not typed by the lead.
+	turn, err := scripted.Chat(context.Background(), session.Limited(guard.CallerLimits{}), "", step.Says, nil)
 	decision, decided := s.decision(step)
 	if err != nil || !decided {
 		return err

@@ -11,6 +11,7 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
+	"countersign/ui/internal/view"
 )
 
 func (c *console) initCmd() *cobra.Command {
@@ -80,28 +81,21 @@ func (c *console) customersCmd() *cobra.Command {
 	}
 }
 
-type invoiceJSON struct {
-	ID       store.InvoiceID `json:"id"`
-	Total    store.Cents     `json:"total_cents"`
-	Refunded store.Cents     `json:"refunded_cents"`
-	Held     store.Cents     `json:"held_cents"`
-	Currency store.Currency  `json:"currency"`
-	Date     string          `json:"date"`
-	Lines    []store.Line    `json:"lines"`
-	Unpriced bool            `json:"unpriced,omitempty"`
-}
-
 func (c *console) invoicesCmd() *cobra.Command {
 	var customer store.CustomerID
-	list := listing[guard.Invoice, invoiceJSON]{
-		header: "ID,DATE,TOTAL,REFUNDED,HELD,LINES",
+	list := listing[guard.Invoice, view.InvoiceJSON]{
+		header: "ID,DATE,TOTAL,REFUNDED,HELD,LINES,LEFT,STATUS",
 		cells: func(i guard.Invoice) []string {
-			money := i.Currency.Format
-			return []string{string(i.ID), i.Date.Format(time.DateOnly), money(i.Total), money(i.Refunded), money(i.Held), fmt.Sprint(len(i.Lines))}
+			money, left := i.Currency.Format, i.Currency.Format(i.Unpaid())
+			if i.Doubt != "" {
+				left += " or " + money(i.UnpaidAtMost)
+			}
+			return []string{
+				string(i.ID), i.Date.Format(time.DateOnly), money(i.Total), money(i.Refunded), money(i.Held), fmt.Sprint(len(i.Lines)),
+				left, view.OrderState(i),
+			}
 		},
-		json: func(i guard.Invoice) invoiceJSON {
-			return invoiceJSON{i.ID, i.Total, i.Refunded, i.Held, i.Currency, i.Date.Format(time.DateOnly), append([]store.Line{}, i.Lines...), i.Unpriced}
-		},
+		json:  view.Invoice,
 		empty: "This customer has no invoices.",
 	}
 	cmd := &cobra.Command{Use: "invoices --customer ID", Short: "List a customer's invoices, the newest first", Args: takes(0)}
