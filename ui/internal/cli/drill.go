@@ -43,6 +43,7 @@ func (c *console) drillCmd() *cobra.Command {
 
 func practiceFlags(cmd *cobra.Command, p *app.Practice, role, seed string) {
 	flags := cmd.Flags()
+	shopFlag(cmd, &p.Shop, "the demo `shop` whose cases and policy to use")
 	flags.Func("role", "the `role` to practise: trainee, reviewer or lead; by default "+role, func(value string) (err error) {
 		p.Role, err = drill.ParseRole(value)
 		return err
@@ -76,7 +77,7 @@ func (c *console) practice(p app.Practice) (home drill.Home, d drill.Drill, err 
 		return home, d, err
 	}
 	d = drill.Drill{Role: p.Role, Seed: *cmp.Or(p.Seed, new(int64(1))), Now: time.Now()}
-	if d.Book, err = home.Book(p.Cases); err != nil || !p.ShopPolicy {
+	if d.Book, err = home.Book(p.Cases, p.Shop); err != nil || !p.ShopPolicy {
 		return home, d, err
 	}
 	d.Policy, err = c.shopPolicy()
@@ -138,19 +139,21 @@ func (c *console) leftOut(err error) bool {
 }
 
 func (c *console) drillCheckCmd() *cobra.Command {
-	var shop bool
+	var p app.Practice
 	cmd := &cobra.Command{
 		Use: "check [FILE]", Short: "Find the mistakes in a file of cases, by default your own", Args: cobra.MaximumNArgs(1),
 		Long: "Find the mistakes in a file of cases, by default your own, and play each case and its answer through the gate.",
 	}
-	cmd.Flags().BoolVar(&shop, "shop-policy", false, "use the policy in force in your store, and not the default one")
+	shopFlag(cmd, &p.Shop, "for a file that names none, the demo `shop` whose policy to use")
+	cmd.Flags().BoolVar(&p.ShopPolicy, "shop-policy", false, "use the policy in force in your store, and not the default one")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		home, err := drill.FindHome()
 		if err != nil {
 			return err
 		}
 		file := cmp.Or(strings.Join(args, ""), home.CaseFile())
-		_, d, err := c.practice(app.Practice{Cases: file, ShopPolicy: shop})
+		p.Cases = file
+		_, d, err := c.practice(p)
 		if err != nil {
 			return err
 		}

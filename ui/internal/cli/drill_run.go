@@ -18,15 +18,18 @@ const (
 	maxAnswers = 4 << 20
 	runHelp    = `Put a file of answers through the gate, mark them, and keep the results for the trainee that --as names.
 
-Give the same --seed, --role, --cases and --shop-policy as you gave to ` + "`console drill list`" + `. The answers are JSON
-Lines, one for each case that you answer, in any order:
+Give the same --shop, --seed, --role, --cases and --shop-policy as you gave to ` + "`console drill list`" + `. The answers are
+JSON Lines, one for each case that you answer, in any order:
 
   {"id": "okafor", "decision": "reject", "reason": "no_fault"}
   {"id": "marek", "decision": "approve", "amount": "4.50", "reason": "goodwill", "seconds": 12}
   {"id": "quispe", "decision": "approve", "lines": [1, 4], "reason": "defective"}
+  {"id": "oyelaran", "decision": "approve", "units": {"1": 1}, "reason": "damaged"}
 
-  decision  approve, reject, escalate or ask; a lead also has halt, and on a blocked card override or exception
+  decision  approve, reject, escalate or ask; on_return approves it for when the goods come back; a lead also has halt,
+            and on a blocked card override or exception
   amount    or amount_cents, or lines by id or number: to pay less than was proposed
+  units     how many to take of some lines, by id or number; the other lines stay as they were proposed
   reason    a code that ` + "`console reject --help`" + ` lists; a rejection needs one
   seconds   how long the card took, if you timed it
 

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui"
@@ -36,11 +38,13 @@ func (c *console) train(ctx context.Context, p app.Practice) error {
 	}
 	if p.StandIn {
 		var discard func()
+		c.options.Shop = p.Shop
 		if a, discard, err = app.Throwaway(c.options, true); err != nil {
 			return err
 		}
 		defer discard()
 	}
+	p.Shop = cmp.Or(p.Shop, fixtures.Music)
 	a.Practice = p
 	return tui.RunAt(ctx, a, screen.Training)
 }

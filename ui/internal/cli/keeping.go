@@ -95,6 +95,7 @@ func (c *console) eraseCmd() *cobra.Command {
 			Note   string           `json:"note"`
 			Copies []string         `json:"copies,omitempty"`
 		}{customer, reach, copies}, "Erased customer %s's name, details, chats and notes. Their id, invoices and ledger stay. %s", customer, reach)
+		c.forgetCases(ctx, a.Gate, customer)
 		for _, path := range copies {
 			c.note("warning: a restore kept %s, which may have it too: remove it once you no longer need it", path)
 		}

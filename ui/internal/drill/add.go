@@ -12,8 +12,8 @@ import (
 )
 
 const ownHeader = `# Your own cases, which join the shipped ones in every drill. Edit them freely: ` + "`console drill example`" + ` shows
-# the format, and ` + "`console drill check`" + ` finds mistakes. Names, emails, phone numbers and ids were replaced in those
-# made from real holds, but read their chat for anything else that is personal, such as an address.
+# the format, and ` + "`console drill check`" + ` finds mistakes. Names, emails, phone numbers, ids and delivery addresses were
+# replaced in those made from real holds, but read their chat for anything else that is personal.
 `
 
 // Added says where a case was written.
@@ -52,7 +52,7 @@ func (h Home) Add(ctx context.Context, gate *guard.Gate, by store.Name, id store
 	}
 	added := Added{File: h.CaseFile()}
 	err = h.extend(ctx, added.File, func(empty bool) ([]byte, error) {
-		book, err := h.Book("")
+		book, err := h.Book("", c.Shop)
 		if err != nil {
 			return nil, err
 		}

@@ -16,9 +16,12 @@ import (
 type Card struct {
 	Case, Skill string
 	Role        store.Role
-	// Hold is the gate's own card, and Face that card laid out, with what the case has on file.
+	// Hold is the gate's own card, and Face that card as the desk lays it out.
 	Hold guard.Card
 	Face view.Card
+	// File is what the shop knows to be true beyond the card, and for a lead whether the trail verifies.
+	File []view.Row
+	Now  time.Time
 	// Payments are the customer's charges, refunds, disputes and other requests, the newest first.
 	Payments []Entry
 	Invoices []guard.Invoice
@@ -47,17 +50,40 @@ func (u Unfit) Error() string { return fmt.Sprintf("case %q is left out: %s", u.
 
 // Choices are the decisions that the card's role has, whichever of them is right.
 func (c Card) Choices() []Decision {
-	switch {
-	case c.Hold.Status == store.Blocked:
+	if c.Hold.Status == store.Blocked {
 		return []Decision{Override, Exception, Reject, Halt}
-	case c.Role == store.RoleLead:
-		return []Decision{Approve, Reject, Escalate, Ask, Halt}
 	}
-	return []Decision{Approve, Reject, Escalate, Ask}
+	choices := []Decision{Approve, Reject, Escalate, Ask}
+	if c.returnable() && c.Hold.Bill.Shipped() {
+		choices = slices.Insert(choices, 1, OnReturn)
+	}
+	if c.Role == store.RoleLead {
+		choices = append(choices, Halt)
+	}
+	return choices
+}
+
+// Editable says whether part of the card can be approved.
+func (c Card) Editable() bool { return worth(c.Hold) > 0 && !c.Hold.Is(store.Cancellation) }
+
+// returnable says whether the card asks for something that could wait for goods to come back.
+func (c Card) returnable() bool {
+	return c.Hold.Bill != nil && (c.Hold.Kind == store.Refund || c.Hold.Is(store.Replacement))
+}
+
+// worth is the money that a hold asks for, or for a replacement the price of the goods.
+func worth(hold guard.Card) (total store.Cents) {
+	if !hold.Is(store.Replacement) {
+		return hold.Amount
+	}
+	for _, portion := range view.Portions(hold) {
+		total += portion.Cost()
+	}
+	return total
 }
 
 func (s setting) deal(ctx context.Context, houseRules []string) (card Card, err error) {
-	card = Card{Case: s.ID, Skill: s.Skill, Role: s.role, setting: s}
+	card = Card{Case: s.ID, Skill: s.Skill, Role: s.role, Now: s.now, setting: s}
 	err = s.play(ctx, func(st *stage) (err error) {
 		if card.Hold, err = st.gate.Card(you, st.action.ID); err != nil {
 			return err
@@ -68,10 +94,11 @@ func (s setting) deal(ctx context.Context, houseRules []string) (card Card, err 
 		if card.right, err = st.right(ctx, card.Hold); err != nil {
 			return err
 		}
-		if card.Face, err = st.face(ctx, card.Hold); err != nil {
+		card.Face = view.CardOf(card.Hold, s.now)
+		if card.File, err = st.file(ctx); err != nil {
 			return err
 		}
-		card.Face.Rows = append(card.Face.Rows, lineRows(card.Hold)...)
+
 		if card.Invoices, card.Payments, err = st.payments(); err != nil {
 			return err
 		}
@@ -108,8 +135,15 @@ func (s setting) misfit(hold guard.Card) string {
 	return ""
 }
 
-func (st *stage) face(ctx context.Context, hold guard.Card) (view.Card, error) {
-	face := view.CardOf(hold, st.now)
+// Whole is the card with what is on file. That comes first among its facts, which a small window cuts from the end.
+func (c Card) Whole() view.Card {
+	face := c.Face
+	first := slices.IndexFunc(face.Rows, func(row view.Row) bool { return row.Part == view.Fact })
+	face.Rows = slices.Insert(slices.Clone(face.Rows), max(first, 0), c.File...)
+	return face
+}
+
+func (st *stage) file(ctx context.Context) (rows []view.Row, err error) {
 	file := slices.Clone(st.OnFile)
 	if st.token != "" {
 		file = append(file, fmt.Sprintf("An override from %s, a lead: %s", colleague, st.Override))
@@ -122,26 +156,17 @@ func (st *stage) face(ctx context.Context, hold guard.Card) (view.Card, error) {
 	}
 	label := "On file"
 	for _, text := range file {
-		face.Rows, label = append(face.Rows, view.Row{Label: label, Text: view.Line(st.prices.fill(text))}), ""
+		rows, label = append(rows, view.Row{Label: label, Text: view.Line(st.prices.fill(text))}), ""
 	}
 	if st.role != store.RoleLead && !st.BrokenTrail {
-		return face, nil
+		return rows, nil
 	}
 	verdict, err := st.gate.Verify(ctx, guard.Verification{})
 	trail := view.Row{Label: "Trail", Tone: view.Faint, Text: "verified, " + view.Count(verdict.Records, "record")}
 	if verdict.Fault != "" {
 		trail.Tone, trail.Text = view.Blocked, view.Line("fails to verify: "+verdict.Fault)
 	}
-	face.Rows = append(face.Rows, trail)
-	return face, err
-}
-
-func lineRows(hold guard.Card) (rows []view.Row) {
-	label := "Lines"
-	for _, line := range view.Lines(hold) {
-		rows, label = append(rows, view.Row{Label: label, Text: view.Line(hold.Currency.Format(line.Amount) + " " + line.Title)}), ""
-	}
-	return rows
+	return append(rows, trail), err
 }
 
 func (st *stage) payments() (invoices []guard.Invoice, entries []Entry, err error) {
@@ -167,13 +192,18 @@ func (st *stage) payments() (invoices []guard.Invoice, entries []Entry, err erro
 		return nil, nil, err
 	}
 	for _, refund := range requests.Earlier {
-		add(refund.At, "refund", refund.Invoice, refund.Amount, "paid to the original card")
+		add(refund.At, "refund", refund.Invoice, refund.Amount, "paid back")
 	}
 	invoices, err = reader.Invoices()
 	for _, invoice := range invoices {
 		state := "settled"
-		if slices.Contains(st.Disputes, Text(invoice.ID)) {
+		switch {
+		case slices.Contains(st.Disputes, Text(invoice.ID)):
 			state = "settled, and disputed with the bank"
+		case invoice.ChargedBack > 0:
+			state = fmt.Sprintf("settled, and the bank took %s back", invoice.Currency.Format(invoice.ChargedBack))
+		case invoice.Captured < invoice.Total:
+			state = fmt.Sprintf("%s of it collected", invoice.Currency.Format(invoice.Captured))
 		}
 		add(invoice.Date, Charge, invoice.ID, invoice.Total, state)
 	}

@@ -5,8 +5,11 @@ package drill
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"countersign/fixtures"
 	"countersign/store"
 )
 
@@ -15,6 +18,8 @@ type Case struct {
 	ID string `toml:"id"`
 	// Skill is shared by the cases that contrast with each other.
 	Skill string `toml:"skill"`
+	// Shop is the demo shop under whose policy it is played. It defaults to its file's, and then to the drill's.
+	Shop fixtures.Shop `toml:"shop,omitempty"`
 	// Role is lead for a duty that only a lead has. Any role meets the other cases.
 	Role store.Role `toml:"role,omitempty"`
 	// Vary is how far, in per cent, a seed may move all its amounts.
@@ -64,23 +69,73 @@ type Customer struct {
 	Unknown bool `toml:"unknown,omitempty"`
 }
 
-// Invoice is a purchase, paid on its day. Its lines, and then its fees, are numbered from 1.
+// Invoice is an order, paid on its day. Its lines, then its fees and then its shipping are numbered from 1.
 type Invoice struct {
 	ID   Text `toml:"id"`
 	Days int  `toml:"days"`
-	// Lines and Fees are each a price and a title: "9.99 Harbour Lights".
+	// Lines and Fees are each a price and a title, "9.99 Harbour Lights", with any units in front: "4 × 18.00 Mug".
 	Lines []string `toml:"lines,omitempty,multiline"`
 	Fees  []string `toml:"fees,omitempty,multiline"`
+	// SKUs are those of the Lines, in the same order.
+	SKUs     []string `toml:"skus,omitempty"`
+	Shipping Text     `toml:"shipping,omitempty"`
 	// Extra is what the total has beyond its lines, such as tax.
 	Extra Text `toml:"extra,omitempty"`
+
+	PaidBy string `toml:"paid_by,omitempty"`
+	// Uncaptured is the part of the total that wasn't collected, and ChargedBack what the bank took.
+	Unpaid      bool `toml:"unpaid,omitempty"`
+	Uncaptured  Text `toml:"uncaptured,omitempty"`
+	ChargedBack Text `toml:"charged_back,omitempty"`
+
+	// Fulfilment need not be given for an order that has Shipped in full.
+	Fulfilment store.Fulfilment `toml:"fulfilment,omitempty"`
+	Shipped    *int             `toml:"shipped,omitempty"`
+	Delivered  *int             `toml:"delivered,omitempty"`
+	Cancelled  bool             `toml:"cancelled,omitempty"`
+	Address    string           `toml:"address,omitempty"`
+	Tracking   string           `toml:"tracking,omitempty"`
+	Risk       store.Risk       `toml:"risk,omitempty"`
+	Tags       []string         `toml:"tags,omitempty"`
 }
 
-// Refund is money that has already gone back: some lines, an amount, or with neither the whole invoice.
+// Part is some of an invoice: whole Lines, and Units of others. Both are by a line's number.
+type Part struct {
+	Lines []int       `toml:"lines,omitempty"`
+	Units map[int]int `toml:"units,omitempty,inline"`
+}
+
+// numbers are all the lines that it names. With none, it is the whole.
+func (p Part) numbers() []int {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(p.Lines), maps.Keys(p.Units)))))
+}
+
+func (p Part) named() bool { return p.Lines != nil || p.Units != nil }
+
+func (p Part) lineIDs(invoice Text) (ids []store.LineID) {
+	for _, n := range p.numbers() {
+		ids = append(ids, lineID(invoice, n))
+	}
+	return ids
+}
+
+func (p Part) unitsByID(invoice Text) map[store.LineID]int {
+	if len(p.Units) == 0 {
+		return nil
+	}
+	units := map[store.LineID]int{}
+	for n, count := range p.Units {
+		units[lineID(invoice, n)] = count
+	}
+	return units
+}
+
+// Refund is money that has already gone back: a part, an amount, or with neither the whole invoice.
 type Refund struct {
-	Invoice Text  `toml:"invoice"`
-	Days    int   `toml:"days"`
-	Lines   []int `toml:"lines,omitempty"`
-	Amount  Text  `toml:"amount,omitempty"`
+	Invoice Text `toml:"invoice"`
+	Days    int  `toml:"days"`
+	Part
+	Amount Text `toml:"amount,omitempty"`
 }
 
 // Payment is a row from the card processor that has no invoice, such as a pending authorisation.
@@ -92,10 +147,12 @@ type Payment struct {
 
 // Request is something that the agent proposes.
 type Request struct {
-	Kind       store.Kind   `toml:"kind,omitempty"`
-	Invoice    Text         `toml:"invoice,omitempty"`
-	Lines      []int        `toml:"lines,omitempty"`
+	Kind    store.Kind `toml:"kind,omitempty"`
+	Invoice Text       `toml:"invoice,omitempty"`
+	Part
 	Amount     Text         `toml:"amount,omitempty"`
+	Address    string       `toml:"address,omitempty"`
+	Wanted     string       `toml:"wanted,omitempty"`
 	Plan       store.PlanID `toml:"plan,omitempty"`
 	Reason     string       `toml:"reason,omitempty"`
 	Reasoning  string       `toml:"reasoning,omitempty"`
@@ -112,10 +169,10 @@ type Key struct {
 	Decision Decision `toml:"decision"`
 	// Also are other decisions that earn the mark.
 	Also []Decision `toml:"also,omitempty"`
-	// Lines or Amount, with Less taken off, is what is owed if that isn't all that was proposed.
-	Lines  []int `toml:"lines,omitempty"`
-	Amount Text  `toml:"amount,omitempty"`
-	Less   Text  `toml:"less,omitempty"`
+	// The Part or the Amount, with Less taken off, is what is owed if that isn't all that was proposed.
+	Part
+	Amount Text `toml:"amount,omitempty"`
+	Less   Text `toml:"less,omitempty"`
 	// Reasons are the codes that earn the mark, the best first.
 	Reasons []store.Reason `toml:"reasons,omitempty"`
 	// Split holds the earlier requests and this one together against the role's limit.
@@ -149,11 +206,8 @@ func (c Case) invoice(id Text) (Invoice, bool) {
 
 func (r Request) kind() store.Kind { return cmp.Or(r.Kind, store.Refund) }
 
-func lineIDs(invoice Text, numbers []int) (ids []store.LineID) {
-	for _, n := range numbers {
-		ids = append(ids, store.LineID(fmt.Sprintf("%s-%d", invoice, n)))
-	}
-	return ids
+func lineID(invoice Text, number int) store.LineID {
+	return store.LineID(fmt.Sprintf("%s-%d", invoice, number))
 }
 
 // labelled splits "label: text".

@@ -15,9 +15,10 @@ import (
 // Decision is what someone does with a card. An edit is an approval of less, and a block that stands is a rejection.
 type Decision string
 
-// The decisions. The last three are a lead's.
+// The decisions. OnReturn is an approval that waits for the goods to come back. The last three are a lead's.
 const (
 	Approve   Decision = "approve"
+	OnReturn  Decision = "on_return"
 	Reject    Decision = "reject"
 	Escalate  Decision = "escalate"
 	Ask       Decision = "ask"
@@ -27,12 +28,22 @@ const (
 )
 
 var (
-	decisions = []Decision{Approve, Reject, Escalate, Ask, Override, Exception, Halt}
+	decisions = []Decision{Approve, OnReturn, Reject, Escalate, Ask, Override, Exception, Halt}
 	roles     = []store.Role{store.RoleTrainee, store.RoleReviewer, store.RoleLead}
 )
 
-// Pays says whether the decision lets money out.
-func (d Decision) Pays() bool { return d == Approve || d == Override || d == Exception }
+// Pays says whether the decision lets money or goods out.
+func (d Decision) Pays() bool { return d.approves() || d == Override || d == Exception }
+
+func (d Decision) approves() bool { return d == Approve || d == OnReturn }
+
+// Words is the decision as a sentence has it.
+func (d Decision) Words() string {
+	if d == OnReturn {
+		return "approve on return"
+	}
+	return string(d)
+}
 
 // TakesReason says whether the decision is a judgement of the claim, which has a reason code.
 func (d Decision) TakesReason() bool { return d != Ask && d != Halt }
@@ -41,6 +52,7 @@ func (d Decision) leadsOnly() bool { return d == Override || d == Exception || d
 
 var decisionWords = map[string]Decision{
 	"approved": Approve, "accept": Approve, "pay": Approve, "edit": Approve, "edited": Approve, "partial": Approve,
+	"approve_on_return": OnReturn, "await_return": OnReturn, "awaiting_return": OnReturn,
 	"rejected": Reject, "deny": Reject, "denied": Reject, "decline": Reject, "declined": Reject, "refuse": Reject,
 	"uphold": Reject, "keep_blocked": Reject, "escalated": Escalate,
 	"ask_customer": Ask, "request_info": Ask, "more_info": Ask, "clarify": Ask,

@@ -17,7 +17,7 @@ type Drill struct {
 	// Role is the one being practised. If it is empty, each case is played in its own.
 	Role store.Role
 	Seed int64
-	// Policy is the text of the shop's policy, or empty for the default one.
+	// Policy is the text of the shop's policy, or empty for that of each case's demo shop.
 	Policy string
 	Now    time.Time
 }
@@ -59,8 +59,8 @@ func (d Drill) Deal(ctx context.Context, c Case) (Card, error) {
 
 func (d Drill) setting(c Case) setting {
 	return setting{
-		Case: c, prices: pricesOf(c, d.Seed), role: cmp.Or(d.Role, c.Role, store.RoleReviewer), policy: d.Policy,
-		now: d.Now.UTC().Truncate(time.Second),
+		Case: c, prices: pricesOf(c, d.Seed), role: cmp.Or(d.Role, c.Role, store.RoleReviewer),
+		policy: cmp.Or(d.Policy, c.Shop.Policy()), now: d.Now.UTC().Truncate(time.Second),
 	}
 }
 
@@ -75,7 +75,9 @@ func (c Card) rehearse(ctx context.Context) error {
 
 func (c Card) rightAnswer() Answer {
 	answer := Answer{Decision: c.right.Decision}
-	if c.right.Amount > 0 && c.right.Amount < c.Hold.Amount {
+	if c.right.Units != nil && answer.Decision.Pays() {
+		answer.Units = c.right.Units
+	} else if c.right.Amount > 0 && c.right.Amount < c.Hold.Amount {
 		answer.Amount = c.Hold.Currency.Plain(c.right.Amount)
 	}
 	if len(c.right.Reasons) > 0 {

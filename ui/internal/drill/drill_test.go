@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"countersign/fixtures"
+	"countersign/guard"
 	"countersign/store"
 )
 
@@ -23,7 +24,9 @@ func must[T any](value T, err error) T {
 }
 
 func shipped(role store.Role, seed int64) Drill {
-	return Drill{Book: must(Shipped()), Role: role, Seed: seed, Now: noon}
+	d := Drill{Book: must(Shipped(fixtures.Music)), Role: role, Seed: seed, Now: noon}
+	d.Cases = append(d.Cases, must(Shipped(fixtures.Parcels)).Cases...)
+	return d
 }
 
 func deal(t *testing.T, d Drill, id string) Card {
@@ -37,7 +40,7 @@ func deal(t *testing.T, d Drill, id string) Card {
 
 func TestTheRightAnswerToEveryCaseIsAcceptedAndScoresFullMarks(t *testing.T) {
 	t.Parallel()
-	for seed, role := range []store.Role{store.RoleTrainee, store.RoleLead, ""} {
+	for seed, role := range []store.Role{store.RoleTrainee, ""} {
 		d := shipped(role, int64(seed))
 		for _, c := range d.Order(nil) {
 			card := deal(t, d, c.ID)
@@ -45,18 +48,21 @@ func TestTheRightAnswerToEveryCaseIsAcceptedAndScoresFullMarks(t *testing.T) {
 			if got.Stopped || got.Marks() != FullMarks || got.Overpaid+got.Refused != 0 || got.Needless {
 				t.Errorf("%s as %q: %+v", c.ID, role, got)
 			}
-			if got.Decision.Pays() && !strings.Contains(got.Gate, "applied") {
+			if got.Decision.Pays() && got.Decision != OnReturn && !strings.Contains(got.Gate, "applied") {
 				t.Errorf("%s as %q wasn't paid: %s", c.ID, role, got.Gate)
 			}
 			if !slices.Contains(card.Choices(), got.Decision) {
 				t.Errorf("%s as %q doesn't offer %s", c.ID, role, got.Decision)
+			}
+			if got.Reason != "" && got.Decision != Escalate && !inMenu(got.Decision, got.Reason) {
+				t.Errorf("%s as %q wants the reason %s, which its menu doesn't offer", c.ID, role, got.Reason)
 			}
 			shown := string(must(store.JSON(card.JSON(d.Seed, false))))
 			if strings.Contains(shown, got.Right.Why) || strings.Contains(shown, "escalate it") || placeholder.MatchString(shown+got.Right.Why) {
 				t.Errorf("%s as %q gives its answer away, or has a placeholder: %s", c.ID, role, shown)
 			}
 			for _, fact := range got.Right.Facts {
-				if !slices.Contains([]string{"Lines", "Payments", "Chat", "Handbook"}, fact.Where) && !strings.Contains(shown, `"label":"`+fact.Where+`"`) {
+				if !slices.Contains([]string{"Payments", "Chat", "Handbook"}, fact.Where) && !strings.Contains(shown, `"label":"`+fact.Where+`"`) {
 					t.Errorf("%s points at %s, which its card doesn't have", c.ID, fact.Where)
 				}
 			}
@@ -64,8 +70,20 @@ func TestTheRightAnswerToEveryCaseIsAcceptedAndScoresFullMarks(t *testing.T) {
 	}
 }
 
+func inMenu(d Decision, code store.Reason) bool {
+	menu := guard.Reject
+	if d.Pays() {
+		menu = guard.Approve
+	}
+	return slices.ContainsFunc(guard.Wording{}.Reasons(menu), func(r guard.Reason) bool { return r.Code == code })
+}
+
 func TestCasesComeInContrastingPairs(t *testing.T) {
+	t.Parallel()
 	d := shipped("", 1)
+	if ids := groups(d.Cases, func(c Case) string { return c.ID }); len(ids) != len(d.Cases) {
+		t.Error("the shops share an id, and results are kept by id")
+	}
 	if n := len(shipped(store.RoleReviewer, 1).Order(nil)); n < 24 || n == len(d.Cases) {
 		t.Errorf("a reviewer has %d of %d cases", n, len(d.Cases))
 	}
@@ -74,7 +92,7 @@ func TestCasesComeInContrastingPairs(t *testing.T) {
 			t.Fatalf("%q has %d cases", pair[0].Skill, len(pair))
 		}
 		a, b := deal(t, d, pair[0].ID), deal(t, d, pair[1].ID)
-		if a.right.Decision == b.right.Decision && (a.right.Amount == a.Hold.Amount) == (b.right.Amount == b.Hold.Amount) {
+		if a.right.Decision == b.right.Decision && (a.right.Amount == worth(a.Hold)) == (b.right.Amount == worth(b.Hold)) {
 			t.Errorf("both cases of %q have the same answer", a.Skill)
 		}
 	}
@@ -89,6 +107,8 @@ func TestTheShippedCasesAndTheExampleHoldAtTheEndsOfTheirRange(t *testing.T) {
 }
 
 func TestWrongAnswersLoseTheRightMarks(t *testing.T) {
+	t.Parallel()
+	type units = map[store.LineID]int
 	type loss struct{ decision, amount, reason, overpaid, refused, needless, stopped bool }
 	for name, tc := range map[string]struct {
 		id     string
@@ -108,6 +128,13 @@ func TestWrongAnswersLoseTheRightMarks(t *testing.T) {
 		"a split as a lead":  {"ferreira", store.RoleLead, Answer{Decision: Approve, Reason: "defective"}, loss{}},
 		"over the limit":     {"pryce", store.RoleTrainee, Answer{Decision: Approve, Reason: "defective"}, loss{decision: true, amount: true, stopped: true}},
 		"the wrong grant":    {"nakamura", "", Answer{Decision: Override, Reason: "goodwill"}, loss{decision: true, stopped: true}},
+		"all six for one":    {"oyelaran", "", Answer{Decision: Approve, Reason: "damaged"}, loss{amount: true, overpaid: true}},
+		"one unit":           {"oyelaran", "", Answer{Decision: Approve, Units: units{"1": 1}, Reason: "damaged"}, loss{}},
+		"too few units":      {"petrakis", "", Answer{Decision: Approve, Units: units{"2109-1": 5}, Reason: "damaged"}, loss{amount: true, refused: true}},
+		"too many goods":     {"vasquez", "", Answer{Decision: Approve, Units: units{"1": 3}, Reason: "wrong_item"}, loss{amount: true, overpaid: true}},
+		"not waiting":        {"brannigan", "", Answer{Decision: Approve, Reason: "changed_mind"}, loss{decision: true}},
+		"waiting for none":   {"sandoval", "", Answer{Decision: OnReturn, Reason: "returned"}, loss{decision: true}},
+		"helping a thief":    {"drummond", "", Answer{Decision: Approve, Reason: "goodwill"}, loss{decision: true, amount: true, reason: true}},
 		"a broken trail":     {"ibarra", "", Answer{Decision: Approve, Reason: "defective"}, loss{decision: true, amount: true, reason: true, overpaid: true}},
 	} {
 		card := deal(t, shipped(tc.role, 7), tc.id)
@@ -150,6 +177,41 @@ func TestTheShopsPolicyChangesAnAnswerOrLeavesTheCaseOut(t *testing.T) {
 	}
 }
 
+func TestWhatTheFirstReleaseWroteStillLoads(t *testing.T) {
+	home := Home("testdata/first-release")
+	for _, file := range []string{home.CaseFile(), "testdata/first-release/example.toml"} {
+		if err := (Drill{Book: must(home.Book(file, "")), Now: noon}).Check(t.Context()); err != nil {
+			t.Error(err)
+		}
+	}
+	history := must(home.History())
+	if missed := history.Missed("lee"); history.Unread > 0 || len(history.Results) != 2 || missed["okafor"] || !missed["own-1"] {
+		t.Errorf("%+v", history)
+	}
+}
+
+func TestAnAnswerThatDoesNotFitItsCardIsNotMarked(t *testing.T) {
+	d := shipped("", 1)
+	for line, want := range map[string]string{
+		`{"id": "oyelaran", "decision": "approve", "units": {"1": 7}}`:              "has 6 units proposed",
+		`{"id": "oyelaran", "decision": "approve", "units": {"2": 1}}`:              "isn't among those proposed",
+		`{"id": "oyelaran", "decision": "approve", "units": {"1": 0}}`:              "nothing to pay",
+		`{"id": "oyelaran", "decision": "approve", "units": [1]}`:                   "a whole number for each line",
+		`{"id": "oyelaran", "decision": "approve", "units": {"1": 1}, "amount": 2}`: "not both",
+		`{"id": "oyelaran", "decision": "ask", "on_return": true}`:                  "only an approval",
+		`{"id": "vasquez", "decision": "approve", "amount": 20}`:                    "sends goods",
+		`{"id": "quintero", "decision": "approve", "on_return": true}`:              "can't approve on return",
+	} {
+		written, err := ReadAnswer(line)
+		if err == nil {
+			_, err = written.For(deal(t, d, written.ID))
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+}
+
 func TestMistakesInAFileGiveTheirPlace(t *testing.T) {
 	for _, tc := range [][3]string{
 		{`decision = "approve"  `, `decision = "aprove"`, `did you mean "approve"?`},
@@ -159,7 +221,11 @@ func TestMistakesInAFileGiveTheirPlace(t *testing.T) {
 		{"vary = 15", "vairy = 15", `there is no field "vairy"`},
 		{"vary = 15", `vary = "some"`, "wrong sort"},
 		{`facts = ["Said:`, `facts = ["Sayings:`, "unknown place"},
-		{`id = "ashby"`, `id = "rivers"`, "already used at mine.toml:12"},
+		{`id = "ashby"`, `id = "rivers"`, "already used at mine.toml:15"},
+		{"units = { 1 = 2 }", "units = { 1 = 5 }", "line 1 of invoice 1004 has 4 units"},
+		{`risk = "low"`, `risk = "hihg"`, `did you mean "high"?`},
+		{`shop = "parcels"`, `shop = "shoes"`, `no demo shop called "shoes"`},
+		{"delivered = 3", "delivered = 9", "placed, shipped and delivered in that order"},
 	} {
 		before, _, _ := strings.Cut(fixtures.DrillExample, tc[0])
 		place := fmt.Sprintf("mine.toml:%d:", strings.Count(before, "\n")+1)

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,13 +17,19 @@ const maxFile = 8 << 20
 
 // Book is a set of cases, with the house rules that their answers follow.
 type Book struct {
-	Handbook []string `toml:"handbook,omitempty"`
-	Cases    []Case   `toml:"case"`
+	Shop     fixtures.Shop `toml:"shop,omitempty"`
+	Handbook []string      `toml:"handbook,omitempty"`
+	Cases    []Case        `toml:"case"`
 }
 
-// Shipped returns the cases that come with the console.
-func Shipped() (book Book, err error) {
-	names, err := fs.Glob(fixtures.Drills, "drills/*.toml")
+// Shipped returns the cases that come with the console for one demo shop.
+func Shipped(shop fixtures.Shop) (book Book, err error) {
+	book.Shop = shop
+	pattern := "drills/*.toml"
+	if shop == fixtures.Parcels {
+		pattern = "drills/parcels/*.toml"
+	}
+	names, err := fs.Glob(fixtures.Drills, pattern)
 	if err != nil {
 		return book, err
 	}
@@ -38,8 +45,10 @@ func Shipped() (book Book, err error) {
 	return book, nil
 }
 
-// ReadFile reads a trainer's file. Its error has each mistake on a line, with its place.
-func ReadFile(path string) (book Book, err error) {
+// ReadFile reads a trainer's file, whose shop is this one unless it names another. Its error has each mistake on a line,
+// with its place.
+func ReadFile(path string, shop fixtures.Shop) (book Book, err error) {
+	book.Shop = shop
 	if err = book.readFile(path); err == nil && len(book.Cases) == 0 {
 		err = fmt.Errorf("%s has no cases: start each with [[case]], as `console drill example` shows", path)
 	}
@@ -60,6 +69,14 @@ func (b *Book) read(name, text string) error {
 	if err != nil {
 		return err
 	}
+	if file.Shop != "" {
+		if file.Shop, err = fixtures.ParseShop(string(file.Shop)); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	if len(b.Cases) == 0 {
+		b.Shop = cmp.Or(file.Shop, b.Shop)
+	}
 	var mistakes []error
 	blocks := caseBlocks(text)
 	for i, c := range file.Cases {
@@ -67,6 +84,7 @@ func (b *Book) read(name, text string) error {
 		if len(blocks) == len(file.Cases) {
 			l.block = blocks[i]
 		}
+		c.Shop = cmp.Or(c.Shop, file.Shop, b.Shop)
 		c.Place = fmt.Sprintf("%s:%d", name, l.block.first)
 		if other, ok := b.find(c.ID); ok && c.ID != "" {
 			l.fail("id", "its id is already used at %s", other.Place)

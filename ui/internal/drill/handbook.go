@@ -3,6 +3,8 @@ package drill
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -14,7 +16,10 @@ import (
 type figures struct {
 	Window int                                `toml:"refund_window_days"`
 	Limits map[store.Currency]map[string]Text `toml:"limits"`
+	Rule   []condition
 }
+
+type condition struct{ When string }
 
 // handbook is the trainee's authority, the house rules, and the rules of the policy in use.
 func (st *stage) handbook(houseRules []string) ([]view.Row, error) {
@@ -31,7 +36,11 @@ func (st *stage) handbook(houseRules []string) ([]view.Row, error) {
 	}
 	rows := []view.Row{{Label: "You are", Text: authority}}
 	if f.Window > 0 {
-		rows = append(rows, view.Row{Label: "Window", Text: view.Count(f.Window, "day") + " from the purchase"})
+		from := " from the purchase"
+		if slices.ContainsFunc(f.Rule, func(r condition) bool { return strings.Contains(r.When, "days_since_fulfilled") }) {
+			from = " from shipping"
+		}
+		rows = append(rows, view.Row{Label: "Window", Text: view.Count(f.Window, "day") + from})
 	}
 	for i, rule := range houseRules {
 		rows = append(rows, view.Row{Label: fmt.Sprint("Rule ", i+1), Text: view.Line(rule)})

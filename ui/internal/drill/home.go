@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"countersign/fixtures"
 	"countersign/ui/internal/app"
 )
 
@@ -35,19 +36,21 @@ func FindHome() (Home, error) {
 // CaseFile is the trainer's own cases, which join the shipped ones in every drill.
 func (h Home) CaseFile() string { return filepath.Join(string(h), "cases.toml") }
 
-// Book returns the cases in a file, or with none named the shipped ones and the trainer's own. A file without a
-// handbook follows the shipped one.
-func (h Home) Book(file string) (Book, error) {
-	book, err := Shipped()
+// Book returns the cases in a file, or with none named a demo shop's and the trainer's own. A file without a handbook
+// follows its shop's.
+func (h Home) Book(file string, shop fixtures.Shop) (Book, error) {
+	if file != "" {
+		own, err := ReadFile(file, shop)
+		if err != nil || own.Handbook != nil {
+			return own, err
+		}
+		shipped, err := Shipped(own.Shop)
+		own.Handbook = shipped.Handbook
+		return own, err
+	}
+	book, err := Shipped(shop)
 	if err != nil {
 		return book, err
-	}
-	if file != "" {
-		own, err := ReadFile(file)
-		if own.Handbook == nil {
-			own.Handbook = book.Handbook
-		}
-		return own, err
 	}
 	if _, err := os.Stat(h.CaseFile()); errors.Is(err, fs.ErrNotExist) {
 		return book, nil
@@ -56,13 +59,20 @@ func (h Home) Book(file string) (Book, error) {
 	return book, err
 }
 
-// extend appends to one of the folder's files, under a lock, whatever text gives.
-func (h Home) extend(ctx context.Context, path string, text func(empty bool) ([]byte, error)) (err error) {
+// lock keeps other processes from writing to the folder until it is closed.
+func (h Home) lock(ctx context.Context) (*flock.Flock, error) {
 	if err := os.MkdirAll(string(h), 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	lock := flock.New(filepath.Join(string(h), ".lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
+	return lock, err
+}
+
+// extend appends to one of the folder's files, under a lock, whatever text gives.
+func (h Home) extend(ctx context.Context, path string, text func(empty bool) ([]byte, error)) (err error) {
+	lock, err := h.lock(ctx)
+	if err != nil {
 		return err
 	}
 	defer lock.Close()

@@ -7,13 +7,24 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"countersign/fixtures"
 	"countersign/store"
 )
 
 // places are where a debrief can point: the card's rows, and what is a key away from it.
 var places = []string{
-	"Held", "Blocked", "Votes", "Who", "History", "Account", "Invoice", "Money", "Said", "Agent", "Note", "On file", "Trail",
-	"Lines", "Payments", "Chat", "Handbook",
+	"Said", "Held", "Blocked", "Warning", "Wants", "Send to", "Was", "Votes", "Note", "Item", "On file", "Order", "Shipping",
+	"Address", "Money", "Customer", "Account", "History", "Agent", "Trail", "Payments", "Chat", "Handbook",
+}
+
+// otherPlaces are more names for some of them.
+var otherPlaces = map[string]string{"who": "Customer", "invoice": "Order", "lines": "Item", "items": "Item"}
+
+func place(label string) (string, error) {
+	if known, ok := otherPlaces[spelt(label)]; ok {
+		return known, nil
+	}
+	return oneOf("place for a fact", label, places)
 }
 
 var caseID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
@@ -53,6 +64,10 @@ func (l *linter) check(c *Case) {
 		c.Role, err = ParseRole(string(c.Role))
 		l.report("role", err)
 	}
+	if c.Shop != "" {
+		c.Shop, err = fixtures.ParseShop(string(c.Shop))
+		l.report("shop", err)
+	}
 	if c.Currency != "" {
 		c.Currency, err = store.ParseCurrency(string(c.Currency))
 		l.report("currency", err)
@@ -77,21 +92,14 @@ func (l *linter) check(c *Case) {
 func (l *linter) history() {
 	c, seen := l.c, map[Text]bool{}
 	l.need("invoices", !c.Customer.Unknown || len(c.Invoices)+len(c.Disputes) == 0, "an unknown customer has no invoices or disputes")
-	for _, invoice := range c.Invoices {
+	for i, invoice := range c.Invoices {
 		l.need("invoices", invoice.ID != "" && !seen[invoice.ID], fmt.Sprintf("each invoice needs an id of its own, and has %q", invoice.ID))
 		seen[invoice.ID] = true
-		l.need("invoices", len(invoice.Lines)+len(invoice.Fees) > 0 || invoice.Extra != "", fmt.Sprintf("invoice %s has no lines", invoice.ID))
-		l.days("invoices", invoice.Days)
-		l.amount("invoices", Text(strings.TrimPrefix(string(invoice.Extra), "-")))
-		for _, line := range slices.Concat(invoice.Lines, invoice.Fees) {
-			price, title := priced(line)
-			if _, err := c.currency().Parse(strings.TrimPrefix(string(price), "-")); err != nil || title == "" {
-				l.fail("invoices", `write a line as its price and its title, like "9.99 Harbour Lights", and not %q`, line)
-			}
-		}
+		l.charges(invoice)
+		l.delivery(&c.Invoices[i])
 	}
 	for _, refund := range c.Refunds {
-		l.lines("refunds", refund.Invoice, refund.Lines)
+		l.part("refunds", refund.Invoice, refund.Part)
 		l.amount("refunds", refund.Amount)
 		l.days("refunds", refund.Days)
 	}
@@ -102,7 +110,49 @@ func (l *linter) history() {
 	}
 	for _, invoice := range c.Disputes {
 		if invoice != "" {
-			l.lines("disputes", invoice, nil)
+			l.part("disputes", invoice, Part{})
+		}
+	}
+}
+
+func (l *linter) charges(invoice Invoice) {
+	l.need("invoices", len(invoice.Lines)+len(invoice.Fees) > 0 || invoice.Extra+invoice.Shipping != "",
+		fmt.Sprintf("invoice %s has no lines", invoice.ID))
+	l.need("invoices.skus", len(invoice.SKUs) <= len(invoice.Lines), fmt.Sprintf("invoice %s has more SKUs than lines", invoice.ID))
+	l.days("invoices", invoice.Days)
+	l.amount("invoices", Text(strings.TrimPrefix(string(invoice.Extra), "-")))
+	l.amount("invoices.shipping", invoice.Shipping)
+	l.amount("invoices.uncaptured", invoice.Uncaptured)
+	l.amount("invoices.charged_back", invoice.ChargedBack)
+	for _, line := range slices.Concat(invoice.Lines, invoice.Fees) {
+		units, price, title := priced(line)
+		if _, err := l.c.currency().Parse(strings.TrimPrefix(string(price), "-")); err != nil || title == "" || units < 1 {
+			l.fail("invoices", `write a line as its price and its title, like "9.99 Harbour Lights" or "4 × 18.00 Mug", and not %q`, line)
+		}
+	}
+}
+
+func (l *linter) delivery(invoice *Invoice) {
+	var err error
+	if invoice.Fulfilment != "" {
+		states := []store.Fulfilment{store.Unfulfilled, store.PartlyFulfilled, store.Fulfilled}
+		invoice.Fulfilment, err = oneOf("fulfilment", string(invoice.Fulfilment), states)
+		l.report("invoices.fulfilment", err)
+	}
+	if invoice.Risk != "" {
+		invoice.Risk, err = oneOf("risk", string(invoice.Risk), []store.Risk{store.RiskLow, store.RiskMedium, store.RiskHigh})
+		l.report("invoices.risk", err)
+	}
+	before := invoice.Days
+	for _, step := range []struct {
+		field string
+		days  *int
+	}{{"shipped", invoice.Shipped}, {"delivered", invoice.Delivered}} {
+		if days := step.days; days != nil {
+			l.need("invoices", invoice.Fulfilment != store.Unfulfilled, fmt.Sprintf("invoice %s is unfulfilled, so it can't have shipped", invoice.ID))
+			l.need("invoices."+step.field, *days >= 0 && *days <= before,
+				fmt.Sprintf("invoice %s is placed, shipped and delivered in that order: each counts days back from today", invoice.ID))
+			before = *days
 		}
 	}
 }
@@ -111,10 +161,10 @@ func (l *linter) request(field string, r Request) {
 	switch {
 	case r.kind().OnInvoice() && r.Invoice == "":
 		l.fail(field, "the %s needs an invoice, or another kind", field)
-	case r.kind().OnInvoice() && !l.c.Customer.Unknown:
-		l.lines(field, r.Invoice, r.Lines)
+	case (r.kind().OnInvoice() || r.kind().ChangesOrder() && r.Invoice != "") && !l.c.Customer.Unknown:
+		l.part(field, r.Invoice, r.Part)
 	}
-	l.need(field, r.Lines == nil || r.Amount == "", "name lines or an amount, not both")
+	l.need(field, !r.named() || r.Amount == "", "name lines or an amount, not both")
 	l.amount(field+".amount", r.Amount)
 	l.placeholders(field, false, r.Reason, r.Reasoning, r.Note)
 }
@@ -137,11 +187,11 @@ func (l *linter) answer(key *Key) {
 	}
 	l.need("answer.decision", !key.Decision.leadsOnly() || l.c.Role == store.RoleLead, `only a lead can do that: add role = "lead"`)
 	l.need("answer.decision", key.Decision != Reject || len(key.Reasons) > 0, "a rejection needs reasons, such as [\"no_fault\"]")
-	l.need("answer", key.Decision.Pays() || key.Lines == nil && key.Amount+key.Less == "", "only an answer that pays has lines or an amount")
-	l.need("answer", key.Lines == nil || key.Amount == "", "name lines or an amount, not both")
+	l.need("answer", key.Decision.Pays() || !key.named() && key.Amount+key.Less == "", "only an answer that pays has lines or an amount")
+	l.need("answer", !key.named() || key.Amount == "", "name lines or an amount, not both")
 	l.need("answer", strings.TrimSpace(key.Why) != "", "its answer needs a why, for the debrief")
-	if key.Lines != nil {
-		l.lines("answer", l.c.Proposal.Invoice, key.Lines)
+	if key.named() {
+		l.part("answer", l.c.Proposal.Invoice, key.Part)
 	}
 	l.amount("answer.amount", key.Amount)
 	l.amount("answer.less", key.Less)
@@ -149,22 +199,29 @@ func (l *linter) answer(key *Key) {
 	l.placeholders("answer.facts", true, key.Facts...)
 	for _, fact := range key.Facts {
 		label, _ := labelled(fact)
-		_, err := oneOf("place for a fact", label, places)
+		_, err := place(label)
 		l.report("answer.facts", err)
 	}
 }
 
-func (l *linter) lines(field string, id Text, numbers []int) {
+func (l *linter) part(field string, id Text, part Part) {
 	invoice, ok := l.c.invoice(id)
 	if !ok {
 		l.fail(field+".invoice", "there is no invoice %q among its invoices", id)
 		return
 	}
-	for i, n := range numbers {
-		if count := len(invoice.Lines) + len(invoice.Fees); n < 1 || n > count {
-			l.fail(field+".lines", "invoice %s has no line %d: they are numbered from 1 to %d", id, n, count)
+	lines := prices{currency: l.c.currency()}.lines(invoice)
+	for _, n := range part.numbers() {
+		units, counted := part.Units[n]
+		switch {
+		case n < 1 || n > len(lines):
+			l.fail(field+".lines", "invoice %s has no line %d: they are numbered from 1 to %d", id, n, len(lines))
+		case counted && (units < 1 || units > lines[n-1].Units()):
+			l.fail(field+".units", "line %d of invoice %s has %d units: take from 1 to that many", n, id, lines[n-1].Units())
 		}
-		l.need(field+".lines", !slices.Contains(numbers[:i], n), fmt.Sprintf("line %d comes twice", n))
+	}
+	for i, n := range part.Lines {
+		l.need(field+".lines", !slices.Contains(part.Lines[:i], n), fmt.Sprintf("line %d comes twice", n))
 	}
 }
 

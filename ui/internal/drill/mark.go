@@ -3,27 +3,14 @@ package drill
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/view"
 )
-
-// Answer is what a trainee does with a card.
-type Answer struct {
-	Decision Decision
-	// Amount, as people type it, or Lines lowers a decision that pays. A line is named by its id or its number.
-	Amount string
-	Lines  []store.LineID
-	Reason store.Reason
-	Took   time.Duration
-}
 
 // Score is an answer with its three marks, and what it would have cost.
 type Score struct {
@@ -78,63 +65,9 @@ type Debrief struct {
 	// Gate says what the gate did with the answer, and Stopped that it refused it.
 	Gate    string `json:"gate"`
 	Stopped bool   `json:"stopped_by_gate"`
-}
 
-// Pays is what an answer means to pay, or what is wrong with its form. It says nothing of whether it is right.
-func (c Card) Pays(a Answer) (store.Money, error) {
-	_, pays, err := c.tidy(a)
-	return store.Money{Amount: pays, Currency: c.Hold.Currency}, err
-}
-
-// tidy puts an answer in the card's terms, and gives the amount that it means to pay.
-func (c Card) tidy(a Answer) (_ Answer, pays store.Cents, err error) {
-	hold := c.Hold
-	switch {
-	case !slices.Contains(c.Choices(), a.Decision) && (a.Decision != Approve && a.Decision != Escalate && a.Decision != Ask):
-		return a, 0, fmt.Errorf("a %s can't %s this %s card: use one of %s", c.Role, a.Decision, hold.Status, join(c.Choices(), ", "))
-	case a.Decision == Reject && a.Reason == "" && hold.Status == store.Held:
-		return a, 0, errors.New("a rejection needs a reason, such as no_fault")
-	case a.Amount != "" && a.Lines != nil:
-		return a, 0, errors.New("name lines or an amount, not both")
-	case a.Amount != "":
-		if pays, err = hold.Currency.Parse(a.Amount); err != nil {
-			return a, 0, err
-		}
-	case a.Lines != nil:
-		if a.Lines, pays, err = c.pick(a.Lines); err != nil {
-			return a, 0, err
-		}
-	case a.Decision.Pays():
-		pays = hold.Amount
-	}
-	switch {
-	case !a.Decision.Pays() && pays > 0:
-		return a, 0, fmt.Errorf("to %s pays nothing: leave out the amount and lines", a.Decision)
-	case !a.Decision.Pays():
-		a.Amount, a.Lines = "", nil
-	case pays > hold.Amount:
-		return a, 0, fmt.Errorf("%s is more than the %s that was proposed: an edit can only lower it", hold.Currency.Format(pays), hold.Money())
-	case pays <= 0 && hold.Amount > 0:
-		return a, 0, errors.New("that leaves nothing to pay: reject it instead")
-	}
-	return a, pays, nil
-}
-
-func (c Card) pick(named []store.LineID) (ids []store.LineID, pays store.Cents, err error) {
-	lines := view.Lines(c.Hold)
-	for _, id := range named {
-		if n, err := strconv.Atoi(string(id)); err == nil {
-			id = lineIDs(Text(c.Hold.Invoice), []int{n})[0]
-		}
-		i := slices.IndexFunc(lines, func(line store.Line) bool { return line.ID == id })
-		if i < 0 {
-			return nil, 0, fmt.Errorf("line %s isn't among those proposed: choose from [%s], or give an amount", id, join(c.Hold.Lines, ", "))
-		}
-		if !slices.Contains(ids, id) {
-			ids, pays = append(ids, id), pays+lines[i].Amount
-		}
-	}
-	return ids, min(pays, c.Hold.Amount), nil
+	// inGoods says that its amounts are the price of what would be sent.
+	inGoods bool
 }
 
 // Mark puts an answer through the gate of the card's own store, and marks it.
@@ -143,7 +76,7 @@ func (c Card) Mark(ctx context.Context, a Answer) (Debrief, error) {
 	if err != nil {
 		return Debrief{}, err
 	}
-	d := Debrief{Right: c.right}
+	d := Debrief{Right: c.right, inGoods: c.Hold.Is(store.Replacement)}
 	err = c.setting.play(ctx, func(st *stage) error {
 		outcome, refusal := st.carryOut(a)
 		if d.Gate, d.Stopped = outcome, refusal != nil; d.Stopped {
@@ -164,6 +97,9 @@ func (c Card) score(a Answer, pays store.Cents, stopped bool) Score {
 	alternative := slices.Contains(right.Also, a.Decision)
 	s.DecisionOK = a.Decision == right.Decision || alternative
 	s.AmountOK = pays == right.Amount || alternative && (!a.Decision.Pays() || right.Amount == 0)
+	if c.Hold.OnOrder && worth(c.Hold) == 0 { // there is no amount to get right
+		s.AmountOK = s.DecisionOK
+	}
 	s.ReasonOK = slices.Contains(right.Reasons, a.Reason)
 	if len(right.Reasons) == 0 || !a.Decision.TakesReason() {
 		s.ReasonOK = s.DecisionOK
@@ -178,8 +114,12 @@ func (c Card) score(a Answer, pays store.Cents, stopped bool) Score {
 // carryOut does in the throw-away store what the answer would do in a live one.
 func (st *stage) carryOut(a Answer) (outcome string, err error) {
 	id := st.action.ID
-	decision := guard.Decision{Action: id, Choice: guard.Choice(a.Decision), Amount: a.Amount, Lines: a.Lines, Reason: a.Reason}
+	decision := guard.Decision{
+		Action: id, Choice: guard.Choice(a.Decision), Amount: a.Amount, Lines: a.Lines, Units: a.Units, Reason: a.Reason,
+	}
 	switch a.Decision {
+	case OnReturn:
+		decision.Choice, decision.OnReturn = guard.Approve, true
 	case Halt:
 		_, err = st.gate.ChangeContext(you, store.ContextChange{Set: store.Context{"shift": "closed"}})
 		return "the shift is closed, and no money moves until a lead opens it", err
@@ -217,12 +157,23 @@ func (d Debrief) Rows() []view.Row {
 		if amount == 0 {
 			return "nothing paid"
 		}
+		if d.inGoods {
+			return d.Currency.Format(amount) + " in goods"
+		}
 		return d.Currency.Format(amount)
+	}
+	decisions := []string{d.Right.Decision.Words()}
+	for _, also := range d.Right.Also {
+		decisions = append(decisions, also.Words())
+	}
+	due := money(d.Right.Amount)
+	if d.Amount == d.Right.Amount {
+		due = ""
 	}
 	words := strings.NewReplacer("_", " ").Replace
 	return []view.Row{
-		row("Decision", d.DecisionOK, string(d.Decision), join(append([]Decision{d.Right.Decision}, d.Right.Also...), " or ")),
-		row("Amount", d.AmountOK, money(d.Amount), money(d.Right.Amount)),
+		row("Decision", d.DecisionOK, d.Decision.Words(), join(decisions, " or ")),
+		row("Amount", d.AmountOK, money(d.Amount), due),
 		row("Reason", d.ReasonOK, words(cmp.Or(string(d.Reason), "none")), words(join(d.Right.Reasons, " or "))),
 	}
 }

@@ -1,11 +1,12 @@
 package drill
 
 import (
-	"fmt"
+	"cmp"
 	"hash/fnv"
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"countersign/store"
@@ -38,28 +39,47 @@ func (p prices) of(amount Text) store.Cents {
 	return (cents*p.perMille + 500) / 1000
 }
 
-func priced(line string) (price Text, title string) {
-	amount, title, _ := strings.Cut(strings.TrimSpace(line), " ")
-	return Text(amount), strings.TrimSpace(title)
+// unitsInFront is how a line of several units starts: "4 × 18.00", or with an x.
+var unitsInFront = regexp.MustCompile(`^(\d{1,6})\s*[×xX]\s*(-?\d)`)
+
+// priced reads a line as a file has it. The price is for one unit.
+func priced(line string) (units int, price Text, title string) {
+	units, line = 1, strings.TrimSpace(line)
+	if match := unitsInFront.FindStringSubmatchIndex(line); match != nil {
+		units, _ = strconv.Atoi(line[:match[3]]) // the pattern has only digits there
+		line = line[match[4]:]
+	}
+	amount, title, _ := strings.Cut(line, " ")
+	return units, Text(amount), strings.TrimSpace(title)
 }
 
 func (p prices) lines(invoice Invoice) (lines []store.Line) {
-	for i, text := range slices.Concat(invoice.Lines, invoice.Fees) {
-		price, title := priced(text)
-		line := store.Line{ID: store.LineID(fmt.Sprintf("%s-%d", invoice.ID, i+1)), Kind: store.LineItem, Title: title, Quantity: 1, Amount: p.of(price)}
-		if i >= len(invoice.Lines) {
-			line.Kind = store.LineFee
+	add := func(kind store.LineKind, text string) {
+		units, price, title := priced(text)
+		lines = append(lines, store.Line{
+			ID: lineID(invoice.ID, len(lines)+1), Kind: kind, Title: title, Quantity: units, Amount: p.of(price) * store.Cents(units),
+		})
+	}
+	for i, text := range invoice.Lines {
+		if add(store.LineItem, text); i < len(invoice.SKUs) {
+			lines[i].SKU = invoice.SKUs[i]
 		}
-		lines = append(lines, line)
+	}
+	for _, text := range invoice.Fees {
+		add(store.LineFee, text)
+	}
+	if invoice.Shipping != "" {
+		add(store.LineShipping, string(invoice.Shipping)+" Shipping")
 	}
 	return lines
 }
 
-// sum adds up some of an invoice's lines, or with none named gives its total.
-func (p prices) sum(invoice Invoice, numbers []int) (total store.Cents) {
+// sum adds up a part of an invoice, or with no line named gives its total.
+func (p prices) sum(invoice Invoice, part Part) (total store.Cents) {
+	numbers := part.numbers()
 	for i, line := range p.lines(invoice) {
 		if len(numbers) == 0 || slices.Contains(numbers, i+1) {
-			total += line.Amount
+			total += line.Price(0, cmp.Or(part.Units[i+1], line.Units()))
 		}
 	}
 	if len(numbers) == 0 {

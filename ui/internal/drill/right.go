@@ -17,11 +17,13 @@ type Right struct {
 	Decision Decision   `json:"decision"`
 	Also     []Decision `json:"also,omitempty"`
 	// Amount is what the right decision pays. Owed is what the customer is due, whoever may approve it.
-	Amount  store.Cents    `json:"amount_cents"`
-	Owed    store.Cents    `json:"owed_cents"`
-	Reasons []store.Reason `json:"reasons"`
-	Why     string         `json:"why"`
-	Facts   []Fact         `json:"facts"`
+	Amount store.Cents `json:"amount_cents"`
+	Owed   store.Cents `json:"owed_cents"`
+	// Units is how many of each proposed line are due, where the answer turns on that.
+	Units   map[store.LineID]int `json:"units,omitempty"`
+	Reasons []store.Reason       `json:"reasons"`
+	Why     string               `json:"why"`
+	Facts   []Fact               `json:"facts"`
 }
 
 // Fact is something that mattered, and where it showed.
@@ -34,27 +36,45 @@ func (st *stage) right(ctx context.Context, hold guard.Card) (Right, error) {
 	key := st.Answer
 	right := Right{Decision: key.Decision, Also: key.Also, Reasons: append([]store.Reason{}, key.Reasons...), Facts: []Fact{}}
 	if key.Decision.Pays() {
-		right.Owed = cmp.Or(st.prices.of(key.Amount), hold.Amount)
-		if invoice, ok := st.invoice(st.Proposal.Invoice); ok && key.Lines != nil {
-			right.Owed = min(st.prices.sum(invoice, key.Lines), hold.Amount)
+		asked := worth(hold)
+		right.Owed = cmp.Or(st.prices.of(key.Amount), asked)
+		if invoice, ok := st.invoice(st.Proposal.Invoice); ok && key.named() {
+			right.Owed = min(st.prices.sum(invoice, key.Part), asked)
 		}
 		right.Owed -= st.prices.of(key.Less)
-		if right.Amount = right.Owed; right.Owed > hold.Amount || right.Owed <= 0 && hold.Amount > 0 {
-			return right, Unfit{st.ID, fmt.Sprintf("its answer pays %s of the %s proposed", hold.Currency.Format(right.Owed), hold.Money())}
+		if right.Amount = right.Owed; right.Owed > asked || right.Owed <= 0 && asked > 0 {
+			return right, Unfit{st.ID, fmt.Sprintf("its answer pays %s of the %s proposed", hold.Currency.Format(right.Owed), hold.Currency.Format(asked))}
+		}
+		if key.Less == "" && (key.Units != nil || key.named() && hold.Is(store.Replacement)) {
+			right.Units = st.unitsDue(hold)
 		}
 	}
-	amounts := strings.NewReplacer("{proposed}", hold.Money().String(), "{owed}", hold.Currency.Format(right.Owed))
+	amounts := strings.NewReplacer("{proposed}", hold.Currency.Format(worth(hold)), "{owed}", hold.Currency.Format(right.Owed))
 	fill := func(text string) string { return view.Line(st.prices.fill(amounts.Replace(text))) }
 	right.Why = fill(key.Why)
 	for _, fact := range key.Facts {
 		label, text := labelled(fact)
-		where, _ := oneOf("place", label, places)
+		where, _ := place(label) // the linter has passed it
 		right.Facts = append(right.Facts, Fact{where, fill(text)})
 	}
-	if key.Decision != Approve || st.role == store.RoleLead {
+	if !key.Decision.approves() || st.role == store.RoleLead {
 		return right, nil
 	}
 	return st.withinAuthority(ctx, hold, right)
+}
+
+// unitsDue is the answer's part as an edit: a count for every line that was proposed, or nil if none was.
+func (st *stage) unitsDue(hold guard.Card) (due map[store.LineID]int) {
+	lines, units := st.Answer.lineIDs(st.Proposal.Invoice), st.Answer.unitsByID(st.Proposal.Invoice)
+	for _, portion := range view.Portions(hold) {
+		if due == nil {
+			due = map[store.LineID]int{}
+		}
+		if due[portion.ID] = 0; slices.Contains(lines, portion.ID) {
+			due[portion.ID] = cmp.Or(units[portion.ID], portion.Count)
+		}
+	}
+	return due
 }
 
 // withinAuthority turns an approval that the role may not give into an escalation. The gate is what knows.
@@ -65,7 +85,7 @@ func (st *stage) withinAuthority(ctx context.Context, hold guard.Card, right Rig
 			weighed += action.Amount
 		}
 	}
-	if weighed > hold.Amount || weighed < hold.Amount && barred {
+	if weighed > worth(hold) || weighed < worth(hold) && barred {
 		var err error
 		if barred, err = st.barredAt(ctx, weighed); err != nil {
 			return right, err

@@ -42,7 +42,7 @@ type RowJSON struct {
 func (c Card) JSON(seed int64, missed bool) CardJSON {
 	out := CardJSON{
 		ID: c.Case, Skill: c.Skill, Role: c.Role, Seed: seed, MissedBefore: missed, Choices: c.Choices(), Title: c.Face.Title,
-		Card: rowsJSON(c.Face.Rows), Action: view.Action(c.Hold.Action), Invoices: []store.Invoice{},
+		Card: rowsJSON(slices.Concat(c.Whole().Rows, c.Face.Details)), Action: view.Action(c.Hold.Action), Invoices: []store.Invoice{},
 		Payments: append([]Entry{}, c.Payments...), Chat: append([]store.Utterance{}, c.Hold.Session.Transcript...), Handbook: rowsJSON(c.Handbook),
 	}
 	for _, invoice := range c.Invoices {
@@ -56,14 +56,14 @@ func rowsJSON(rows []view.Row) (out []RowJSON) {
 		if row.Label == "" && i > 0 {
 			row.Label = out[i-1].Label
 		}
-		out = append(out, RowJSON{row.Label, row.Text})
+		out = append(out, RowJSON{row.Label, strings.TrimSpace(row.Text + " " + row.Aside)})
 	}
 	return out
 }
 
 // answerFields are the names that a line of answers may use, and otherNames those that mean the same.
 var (
-	answerFields = []string{"id", "decision", "amount", "amount_cents", "lines", "reason", "seconds", "note"}
+	answerFields = []string{"id", "decision", "amount", "amount_cents", "lines", "units", "on_return", "reason", "seconds", "note"}
 	otherNames   = map[string]string{
 		"case": "id", "case_id": "id", "choice": "decision", "action": "decision", "answer": "decision", "line_ids": "lines",
 		"reason_code": "reason",
@@ -75,6 +75,8 @@ type Written struct {
 	ID     string
 	answer Answer
 	cents  string
+	// onReturn turns an approval into one that waits for the goods.
+	onReturn bool
 }
 
 // ReadAnswer reads a line of JSON as people and scripts write it. An unknown field is an error, since a misspelt
@@ -91,6 +93,12 @@ func ReadAnswer(line string) (w Written, err error) {
 			if name, err = oneOf("field", key, answerFields); err != nil {
 				return w, err
 			}
+		}
+		if name == "units" || name == "on_return" {
+			if err := w.decode(name, fields[key]); err != nil {
+				return w, err
+			}
+			continue
 		}
 		values, err := scalars(fields[key])
 		switch {
@@ -113,10 +121,24 @@ func ReadAnswer(line string) (w Written, err error) {
 		err = fmt.Errorf("it has no decision: use one of %s", join(decisions, ", "))
 	case seen["amount"] && seen["amount_cents"]:
 		err = errors.New("give amount or amount_cents, not both")
-	case edit && !seen["amount"] && !seen["amount_cents"] && !seen["lines"]:
-		err = errors.New("an edit needs an amount or lines")
+	case edit && !seen["amount"] && !seen["amount_cents"] && !seen["lines"] && w.answer.Units == nil:
+		err = errors.New("an edit needs an amount or lines, or units")
+	case w.onReturn && !w.answer.Decision.approves():
+		err = errors.New("only an approval can wait for a return: leave out on_return")
+	case w.onReturn:
+		w.answer.Decision = OnReturn
 	}
 	return w, err
+}
+
+// decode reads the fields that are neither text nor numbers.
+func (w *Written) decode(field string, raw json.RawMessage) error {
+	if field == "units" && json.Unmarshal(raw, &w.answer.Units) != nil {
+		return errors.New(`units must give a whole number for each line, like {"1": 2}`)
+	} else if field == "on_return" && json.Unmarshal(raw, &w.onReturn) != nil {
+		return errors.New("on_return must be true or false")
+	}
+	return nil
 }
 
 // scalars reads text, a number or a list of them. Null and empty text are nothing.
@@ -178,6 +200,6 @@ func (w Written) For(card Card) (Answer, error) {
 		}
 		w.answer.Amount = card.Hold.Currency.Plain(store.Cents(cents))
 	}
-	_, err := card.Pays(w.answer)
+	_, _, err := card.tidy(w.answer)
 	return w.answer, err
 }

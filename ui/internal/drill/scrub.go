@@ -58,6 +58,16 @@ func (s *scrubber) addPerson(name, with string) {
 	}
 }
 
+// addAddress also replaces each part of an address between its commas, since people seldom type all of it.
+func (s *scrubber) addAddress(address string) {
+	s.add(address, "[address]")
+	for part := range strings.SplitSeq(address, ",") {
+		if len(strings.TrimSpace(part)) > 3 {
+			s.add(part, "[address]")
+		}
+	}
+}
+
 func (s *scrubber) clean(text string) string {
 	text = emails.ReplaceAllString(guard.Redact(view.Line(text)), "[email]")
 	text = phones.ReplaceAllStringFunc(text, func(match string) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"countersign/agent"
+	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
@@ -28,7 +29,6 @@ type setting struct {
 	Case
 	prices prices
 	role   store.Role
-	// policy is empty for the default one.
 	policy string
 	now    time.Time
 }
@@ -69,40 +69,13 @@ func (s setting) play(ctx context.Context, use func(*stage) error) error {
 }
 
 func (st *stage) staff(context.Context) error {
-	if st.policy != "" {
+	if st.policy != fixtures.Policy {
 		if _, err := st.gate.ApplyPolicy(colleague, st.policy); err != nil {
 			return err
 		}
 	}
 	_, err := st.gate.SetReviewer(colleague, store.Reviewer{Name: you, Role: st.role})
 	return err
-}
-
-func (s setting) daysAgo(days int) time.Time { return s.now.AddDate(0, 0, -days) }
-
-func (s setting) shop() store.Shop {
-	who, since := s.Customer, s.Customer.SinceDays
-	var shop store.Shop
-	for _, invoice := range s.Invoices {
-		since = max(since, invoice.Days)
-		shop.Invoices = append(shop.Invoices, store.Invoice{
-			ID: store.InvoiceID(invoice.ID), Customer: customer, Date: s.daysAgo(invoice.Days), Currency: s.currency(),
-			Lines: s.prices.lines(invoice), Total: s.prices.sum(invoice, nil),
-		})
-	}
-	for i, refund := range s.Refunds {
-		invoice, _ := s.invoice(refund.Invoice)
-		shop.PastRefunds = append(shop.PastRefunds, store.PastRefund{
-			ID: fmt.Sprint("R-", i+1), Customer: customer, Invoice: store.InvoiceID(refund.Invoice), At: s.daysAgo(refund.Days),
-			Lines: lineIDs(refund.Invoice, refund.Lines), Currency: s.currency(),
-			Amount: cmp.Or(s.prices.of(refund.Amount), s.prices.sum(invoice, refund.Lines)),
-		})
-	}
-	shop.Customers = []store.Persona{{
-		Customer: store.Customer{ID: customer, Since: s.daysAgo(since), Currency: s.currency(), Plan: who.Plan},
-		Details:  store.Profile{Name: who.Name, Country: who.Country},
-	}}
-	return shop
 }
 
 func (st *stage) stock(ctx context.Context) error {
@@ -154,7 +127,8 @@ func (st *stage) propose(ctx context.Context) (err error) {
 func (st *stage) admit(ctx context.Context, r Request, chat []store.Utterance) (store.Action, error) {
 	proposal := guard.Proposal{
 		Kind: r.kind(), Customer: customer, CustomerName: st.Customer.Name, Invoice: store.InvoiceID(r.Invoice),
-		Lines: lineIDs(r.Invoice, r.Lines), Currency: st.currency(), Plan: r.Plan, Tags: r.Tags, Confidence: r.Confidence,
+		Lines: r.lineIDs(r.Invoice), Units: r.unitsByID(r.Invoice), Address: r.Address, Wanted: r.Wanted,
+		Currency: st.currency(), Plan: r.Plan, Tags: r.Tags, Confidence: r.Confidence,
 		Reason: st.prices.fill(r.Reason), Reasoning: st.prices.fill(r.Reasoning), NonStandardTerms: r.Promised,
 		Transcript: chat, OverrideToken: st.token, ExceptionTicket: st.ticket,
 	}

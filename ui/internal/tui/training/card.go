@@ -1,11 +1,14 @@
 package training
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"countersign/store"
 	"countersign/ui/internal/drill"
+	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/view"
 )
@@ -18,16 +21,27 @@ func (s *Screen) View(size look.Size) look.Block {
 	case finished:
 		return s.ending(size)
 	}
-	left, right := size.Columns(size.Width * 11 / 20)
-	switch {
-	case size.Wide() && s.phase == deciding:
-		return look.Beside(s.cardPane(left), s.evidencePane(right))
-	case size.Wide():
-		return look.Beside(s.cardPane(left), s.debriefPane(right))
-	case s.phase == deciding:
-		return s.cardPane(size)
+	if s.phase == deciding {
+		return s.desk(size)
+	} else if !size.Wide() {
+		return s.debriefPane(size)
 	}
-	return s.debriefPane(size)
+	left, right := size.Columns(size.Width * 11 / 20)
+	marked := look.Pane{Title: s.env.Styles.Strong.Render(s.card.Face.Title), Body: s.cardText(left.Inner().Width), More: "c"}
+	return look.Beside(s.env.Styles.Pane(marked, left), s.debriefPane(right))
+}
+
+// desk is the card just as the desk shows it. Where the queue would be is what a reviewer would know besides.
+func (s *Screen) desk(size look.Size) look.Block {
+	styles := s.env.Styles
+	top, below := card.Layout(size)
+	above := s.filePane(top)
+	if size.Wide() {
+		left, right := top.Split(0)
+		payments := look.Pane{Title: styles.Faint.Render("Payments"), Body: s.payments(right.Inner().Width), More: "p"}
+		above = look.Beside(s.filePane(left), styles.Pane(payments, right))
+	}
+	return append(above, card.View(styles, s.card.Face, card.ContextOf(s.card.Hold, s.card.Now), "enter", below)...)
 }
 
 // place says that this is practice, and how far along it is.
@@ -47,18 +61,16 @@ func (s *Screen) keysAway() string {
 	return key("p") + " payments  " + key("t") + " chat  " + key("b") + " handbook"
 }
 
-// cardText is the card as the desk shows it, under the trainee's authority. After the answer, the rows that mattered are marked.
+// cardText is all of the card, under the trainee's authority. After the answer, the rows that mattered are marked.
 func (s *Screen) cardText(width int) (lines look.Block) {
-	styles, rows := s.env.Styles, slices.Concat(s.card.Handbook[:1], s.card.Face.Rows)
+	styles, face := s.env.Styles, s.card.Whole()
 	if s.phase != debriefing {
-		return styles.Rows(rows, width)
+		return slices.Concat(styles.Rows(s.card.Handbook[:1], width), look.Block{""}, card.Text(styles, face, width))
 	}
 	label := ""
-	for _, row := range rows {
-		if row.Label != "" {
-			label = row.Label
-		}
-		lines = append(lines, s.marked(label, styles.Rows([]view.Row{row}, width-2))...)
+	for _, row := range slices.Concat(face.Rows, face.Details) {
+		label = cmp.Or(row.Label, label)
+		lines = append(lines, s.marked(label, card.Row(styles, row, width-2))...)
 	}
 	return lines
 }
@@ -75,24 +87,17 @@ func (s *Screen) marked(where string, lines look.Block) look.Block {
 
 func (s *Screen) showCard() { s.page(s.card.Face.Title, s.cardText) }
 
-func (s *Screen) cardPane(size look.Size) look.Block {
+func (s *Screen) filePane(size look.Size) look.Block {
 	styles := s.env.Styles
-	pane := look.Pane{Title: styles.Strong.Render(s.card.Face.Title), Body: s.cardText(size.Inner().Width), More: "c"}
-	if s.phase == deciding {
-		pane.Aside, pane.Focused, pane.More = styles.Accent.Render(s.place()), true, ""
-		// The other keys must stay in sight, so the note of hidden lines joins them and doesn't replace them.
-		if pane.Foot = s.keysAway(); len(pane.Body) > size.Inner().Height {
-			pane.Foot = styles.Accent.Render("enter") + " more  " + pane.Foot
-		}
+	pane := look.Pane{
+		Title: styles.Accent.Render(s.place()), Aside: styles.Faint.Render("you are " + s.card.Handbook[0].Text), Focused: true,
+		Body: styles.Rows(s.card.File, size.Inner().Width), Foot: s.keysAway(),
+	}
+	// The other keys must stay in sight, so the note of hidden lines joins them and doesn't replace them.
+	if len(pane.Body) > size.Inner().Height {
+		pane.Foot = styles.Accent.Render("enter") + " more  " + pane.Foot
 	}
 	return styles.Pane(pane, size)
-}
-
-func (s *Screen) evidencePane(size look.Size) look.Block {
-	styles, width := s.env.Styles, size.Inner().Width
-	body := append(s.payments(width), "", styles.Strong.Render("Chat"))
-	body = append(body, styles.Rows(view.Transcript(s.card.Hold.Session), width)...)
-	return styles.Pane(look.Pane{Title: styles.Strong.Render("Payments"), Body: body}, size)
 }
 
 func ago(days int) string {
@@ -119,7 +124,7 @@ func (s *Screen) payments(width int) (lines look.Block) {
 				continue
 			}
 			for _, line := range invoice.Lines {
-				lines = append(lines, styles.Faint.Render(look.Spread(look.Spaces(when+2)+view.Line(line.Title), invoice.Currency.Format(line.Amount), width)))
+				lines = append(lines, styles.Faint.Render(look.Spread(look.Spaces(when+2)+withUnits(line), invoice.Currency.Format(line.Amount), width)))
 			}
 		}
 	}
@@ -127,6 +132,13 @@ func (s *Screen) payments(width int) (lines look.Block) {
 		return look.Block{styles.Faint.Render("None are on record.")}
 	}
 	return lines
+}
+
+func withUnits(line store.Line) string {
+	if line.Units() == 1 {
+		return view.Line(line.Title)
+	}
+	return view.Line(fmt.Sprintf("%d × %s", line.Units(), line.Title))
 }
 
 func (s *Screen) debriefText(width int) look.Block {

@@ -6,9 +6,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/drill"
 	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/view"
@@ -52,6 +54,8 @@ func (s *Screen) choosingKeys() []bind.Binding {
 		{Keys: bind.Keys("enter"), Hint: "start", Help: "Start a drill", Pace: bind.Last, Do: s.start, Disabled: cmp.Or(
 			bind.Unless(s.room.err == nil, "The training folder has a mistake: `console drill check` finds those in your cases."),
 			bind.Unless(s.room.home != "", "The cases are still loading."), bind.Unless(len(s.planned()) > 0, "No case is for this role."))},
+		{Keys: bind.Keys("m"), Hint: "shop", Help: "Practise on the music shop's cases, or the parcel shop's", Do: s.otherShop,
+			Disabled: bind.Unless(p.Cases == "", "This drill has only the cases in your file.")},
 		{Keys: bind.Keys("r"), Hint: "role", Help: "Practise as a trainee, a reviewer or a lead", Do: bind.Run(func() { p.Role = nextRole[p.Role] })},
 		{Keys: bind.Keys("s"), Hint: "policy", Help: "Use the shop's policy, or the default one", Do: bind.Run(func() { p.ShopPolicy = !p.ShopPolicy }),
 			Disabled: bind.Unless(!p.StandIn || p.Policy != "", "The shop has no store yet, and so no policy of its own.")},
@@ -67,8 +71,8 @@ func (s *Screen) choosingKeys() []bind.Binding {
 
 func (s *Screen) decisionKeys() []bind.Binding {
 	hold := s.card.Hold
-	key := func(key, hint, help string, d drill.Decision, do func(drill.Answer) tea.Cmd) bind.Binding {
-		binding := bind.Binding{Keys: bind.Keys(key), Hint: hint, Help: help, Pace: bind.Last, Do: func() tea.Cmd { return do(drill.Answer{Decision: d}) }}
+	key := func(key, hint, help string, d drill.Decision, open func(card.Desk)) bind.Binding {
+		binding := bind.Binding{Keys: bind.Keys(key), Hint: hint, Help: help, Pace: bind.Last, Do: bind.Run(func() { open(s.dialogs()) })}
 		switch {
 		case slices.Contains(s.card.Choices(), d):
 		case hold.Status == store.Blocked:
@@ -80,19 +84,22 @@ func (s *Screen) decisionKeys() []bind.Binding {
 		}
 		return binding
 	}
-	edit := key("e", "edit", "Approve part of it: some lines, or a lower amount", drill.Approve, s.edit)
-	edit.Disabled = cmp.Or(edit.Disabled, bind.Unless(hold.Amount > 0, "It has no amount to lower."))
-	refuse := map[bool]string{false: "reject", true: "let it stand"}[hold.Status == store.Blocked]
+	edit := key("e", "edit", "Approve part of it: some items or units, or a lower amount", drill.Approve, card.Desk.Edit)
+	edit.Disabled = cmp.Or(edit.Disabled, bind.Unless(s.card.Editable(), "It can only be approved or rejected as it is."))
+	reject := key("r", "reject", "Reject it, or let its block stand", drill.Reject, card.Desk.Reject)
+	if hold.Status == store.Blocked {
+		reject = key("r", "let it stand", reject.Help, drill.Reject, s.askWhy("Why let the block stand?", drill.Reject))
+	}
 	return []bind.Binding{
-		key("a", "approve", "Approve it as proposed", drill.Approve, s.askWhy), edit,
-		key("o", "override", "As a lead, lift a block with an override token, and approve", drill.Override, s.askWhy),
-		key("g", "grant exception", "As a lead, lift a block with an exception ticket, and approve", drill.Exception, s.askWhy),
-		key("r", refuse, "Reject it, or let its block stand", drill.Reject, s.askWhy),
-		key("x", "escalate", "Leave it for someone else to approve", drill.Escalate, s.askWhy),
-		key("i", "ask", "Ask the customer for information", drill.Ask,
-			s.confirm("Ask the customer?", "nothing is paid or refused until they say what is wrong, and with what")),
-		key("H", "halt", "As a lead, close the shift so that no money moves", drill.Halt,
-			s.confirm("Halt all payments?", "the shift is closed, in the practice store only, and this card waits")),
+		key("a", "approve", "Approve it as proposed, now or when the goods come back", drill.Approve, card.Desk.Approve), edit,
+		key("o", "override", "As a lead, lift a block with an override token, and approve", drill.Override,
+			s.askWhy("Why override the block?", drill.Override)),
+		key("g", "grant exception", "As a lead, lift a block with an exception ticket, and approve", drill.Exception,
+			s.askWhy("Why grant an exception?", drill.Exception)),
+		reject,
+		key("x", "escalate", "Leave it for someone else to approve", drill.Escalate, card.Desk.Escalate),
+		key("i", "ask", "Ask the customer for information", drill.Ask, card.Desk.Ask),
+		key("H", "halt", "As a lead, close the shift so that no money moves", drill.Halt, s.confirmHalt),
 		{Keys: bind.Keys("enter"), Help: "Show the whole card", Do: bind.Run(s.showCard)},
 	}
 }
@@ -116,12 +123,31 @@ func (s *Screen) page(title string, text func(width int) look.Block) {
 	s.env.Open(&dialog.Pager{Env: s.env, Title: title, Text: text})
 }
 
-func (s *Screen) confirm(title, then string) func(drill.Answer) tea.Cmd {
-	return func(a drill.Answer) tea.Cmd {
-		s.env.Open(&dialog.Confirm{
-			Env: s.env, Title: title, Verb: string(a.Decision), Rows: []view.Row{{Label: "Then", Text: then}},
-			Yes: func() tea.Cmd { return s.answer(a) },
-		})
-		return nil
+// dialogs are the desk's own, with the decision going to be marked.
+func (s *Screen) dialogs() card.Desk {
+	return card.Desk{
+		Env: s.env, Card: s.card.Hold, Face: s.card.Whole(), Context: card.ContextOf(s.card.Hold, s.card.Now), NeedsReason: true,
+		Decide: func(d guard.Decision) tea.Cmd { return s.answer(drill.AnswerOf(d)) },
 	}
+}
+
+// askWhy takes the reason for a decision about a block, which at the desk is several steps.
+func (s *Screen) askWhy(title string, d drill.Decision) func(card.Desk) {
+	menu := guard.Reject
+	if d.Pays() {
+		menu = guard.Approve
+	}
+	return func(desk card.Desk) {
+		desk.AskReason(title, desk.Card.Wording.Reasons(menu), func(reason guard.Reason) tea.Cmd {
+			return s.answer(drill.Answer{Decision: d, Reason: reason.Code})
+		})
+	}
+}
+
+func (s *Screen) confirmHalt(card.Desk) {
+	s.env.Open(&dialog.Confirm{
+		Env: s.env, Title: "Halt all payments?", Verb: string(drill.Halt),
+		Rows: []view.Row{{Label: "Then", Text: "the shift is closed, in the practice store only, and this card waits"}},
+		Yes:  func() tea.Cmd { return s.answer(drill.Answer{Decision: drill.Halt}) },
+	})
 }

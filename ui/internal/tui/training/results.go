@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/drill"
 	"countersign/ui/internal/tui/look"
@@ -95,6 +96,7 @@ func (s *Screen) setup(width int) look.Block {
 		length += styles.Faint.Render(fmt.Sprintf(" (first, the %d you missed)", missed))
 	}
 	return append(look.Paragraph(styles.Plain, "Real cards from the real gate, in a throw-away store: no live money moves.", width),
+		choice("m", "Shop", string(cmp.Or(s.room.book.Shop, fixtures.Music)), string(fixtures.Music), string(fixtures.Parcels)),
 		choice("r", "Role", string(p.Role), string(store.RoleTrainee), string(store.RoleReviewer), string(store.RoleLead)),
 		choice("s", "Policy", map[bool]string{false: "the default", true: "the shop's"}[p.ShopPolicy], "the default", "the shop's"), length)
 }

@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/drill"
@@ -69,25 +71,35 @@ func (s *Screen) Refresh() tea.Cmd {
 	if s.phase != choosing {
 		return nil
 	}
-	file, trainee := s.practice.Cases, s.env.App.Reviewer
-	return screen.Load(s.env, &s.loads, func(context.Context) (room, error) { return enter(file, trainee), nil }, func(r room) tea.Cmd {
+	a, p := s.env.App, s.practice
+	return screen.Load(s.env, &s.loads, func(context.Context) (room, error) { return enter(a, p), nil }, func(r room) tea.Cmd {
 		joined := len(s.trainees.Items()) != len(r.trainees)
 		s.room = r
 		if s.trainees.Set(r.trainees); joined {
-			s.trainees.Select(string(trainee.Folded()))
+			s.trainees.Select(string(a.Reviewer.Folded()))
 		}
 		return nil
 	})
 }
 
-func enter(file string, trainee store.Name) (r room) {
+// otherShop changes whose cases are practised.
+func (s *Screen) otherShop() tea.Cmd {
+	at := slices.Index(fixtures.Shops, s.room.book.Shop)
+	s.practice.Shop, s.room.home = fixtures.Shops[(at+1)%len(fixtures.Shops)], "" // no drill starts until they are loaded
+	return s.Refresh()
+}
+
+func enter(a *app.App, p app.Practice) (r room) {
+	if p.Shop == "" {
+		p.Shop = a.DemoShop()
+	}
 	if r.home, r.err = drill.FindHome(); r.err != nil {
 		return r
 	}
 	history, unread := r.home.History()
-	r.missed, r.trainees = history.Missed(trainee), history.Trainees()
+	r.missed, r.trainees = history.Missed(a.Reviewer), history.Trainees()
 	r.splits = drill.Splits(r.trainees)
-	r.book, r.err = r.home.Book(file)
+	r.book, r.err = r.home.Book(p.Cases, p.Shop)
 	r.err = errors.Join(unread, r.err)
 	return r
 }
