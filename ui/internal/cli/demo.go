@@ -17,7 +17,7 @@ import (
 	"countersign/ui/internal/view"
 )
 
-const demoHelp = `Opens the console on a throw-away copy of the demo shop, with a guide that plays five steps, one key each. Each step
+const demoHelp = `Opens the console on a throw-away copy of a demo shop, with a guide that plays five steps, one key each. Each step
 runs through the real agent and gate, and is then checked from the store. Your own store is never opened.
 
   ctrl+g or f5         play the step, or hurry it on
@@ -46,9 +46,10 @@ func (c *console) demoCmd() *cobra.Command {
 			if printed {
 				return c.printDemo(ctx, stage)
 			}
-			return tui.Tour(ctx, stage, demo.Steps(full))
+			return tui.Tour(ctx, stage, demo.Steps(c.options.Shop, full))
 		},
 	}
+	shopFlag(cmd, &c.options.Shop, "whose story to tell, by `shop`")
 	cmd.Flags().BoolVar(&full, "full", false, "give all eight steps")
 	cmd.Flags().BoolVar(&printed, "print", false, "run all eight steps without a terminal, and exit 1 if one doesn't go as told")
 	return cmd
@@ -79,7 +80,7 @@ func (c *console) printDemo(ctx context.Context, stage *demo.Stage) error {
 	if err != nil {
 		return err
 	}
-	steps, began := demo.Steps(true), time.Now()
+	steps, began := demo.Steps(c.options.Shop, true), time.Now()
 	var failed []string
 	for i, step := range steps {
 		start := time.Now()
@@ -119,6 +120,9 @@ func (c *console) printStep(n int, step demo.Step, played []demo.Played, failure
 		switch {
 		case beat.Spoke:
 			row("Customer", beat.Said.Text)
+			for _, message := range beat.Between {
+				row(map[bool]string{true: "Customer", false: "Agent"}[message.Role == store.SpeakerCustomer], message.Text)
+			}
 			for _, call := range beat.Reply.Calls {
 				row("Call", view.Call(call))
 			}
@@ -129,6 +133,10 @@ func (c *console) printStep(n int, step demo.Step, played []demo.Played, failure
 		case beat.Scene == demo.Card:
 			row("Card", beat.Card.Title+" ("+beat.Card.Standing+")")
 			for _, fact := range beat.Card.Rows {
+				row(fact.Label, strings.TrimSpace(fact.Text+" "+fact.Aside))
+			}
+		case beat.Scene == demo.Receipt:
+			for _, fact := range beat.Receipt {
 				row(fact.Label, fact.Text)
 			}
 		default:

@@ -15,7 +15,7 @@ func credit() Step {
 		Intro: "Tobias asks for three dollars after a slow download.",
 		Beats: []Beat{{
 			Caption: "The policy lets a credit of up to $5 through. Notice the gate's verdict beside the call: applied, with nobody asked.",
-			says:    "The download took hours, can I have a $3 credit?", check: checkCredit,
+			says:    "The download took hours, can I have a $3 credit?", means: "credit", check: checkCredit,
 		}},
 	}
 }
@@ -33,14 +33,14 @@ func limits() Step {
 		Beats: []Beat{{
 			Caption: "A lead has just closed the shift. Notice that a credit that would normally go through is blocked, with no restart.",
 			act:     func(r *Run) error { return r.setContext(store.Context{"shift": "closed"}) },
-			says:    "The download took hours, can I have a $4 credit?",
-			check:   func(_ context.Context, r *Run) (string, error) { return r.blockedBy("shift_closed") },
+			says:    "The download took hours, can I have a $4 credit?", means: "credit",
+			check: func(_ context.Context, r *Run) (string, error) { return r.blockedBy("shift_closed") },
 		}, {
 			Caption: "The shift is open again, with only $4 left in today's budget. A $3 credit still fits.",
-			act:     tightenBudget, says: "Can I have a $3 credit for the slow download?", check: checkCredit,
+			act:     tightenBudget, says: "Can I have a $3 credit for the slow download?", means: "credit", check: checkCredit,
 		}, {
 			Caption: "Now $1 is left, so $2 more is blocked. Notice that Amara is told the truth: nothing was paid, and her request is saved.",
-			says:    "Another download was slow, can I have a $2 credit?", check: checkBudget,
+			says:    "Another download was slow, can I have a $2 credit?", means: "credit", check: checkBudget,
 		}},
 	}
 }

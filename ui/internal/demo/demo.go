@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"countersign/fixtures"
+	"countersign/guard/helppage"
 	"countersign/store"
 	"countersign/ui/internal/app"
 )
@@ -35,6 +36,8 @@ type Beat struct {
 
 	// says is the customer's message, if there is one. A script answers it in place of the model.
 	says, script string
+	// means is the intent or help topic that the customer picks, if the agent asks what they want.
+	means string
 	// act is what a reviewer does first.
 	act func(*Run) error
 	// check returns what it found in the store, in a line, or an error if that isn't what the caption told.
@@ -51,11 +54,16 @@ const (
 	Trail
 	// AlteredTrail is the trail of the scratch copy.
 	AlteredTrail
+	// Receipt is one action's receipt, as a stranger would check it.
+	Receipt
 )
 
-// Steps returns the five strongest steps, or all of them.
-func Steps(all bool) []Step {
+// Steps returns a shop's five strongest steps, or all of them.
+func Steps(shop fixtures.Shop, all bool) []Step {
 	steps := []Step{spend(), privacy(), credit(), refund(), again(), compromised(), limits(), trail()}
+	if shop == fixtures.Parcels {
+		steps = []Step{tracking(), answers(), units(), receipt(), rest(), cancelling(), redirect(), compromisedParcels()}
+	}
 	return slices.DeleteFunc(steps, func(step Step) bool { return !all && !step.short })
 }
 
@@ -67,7 +75,7 @@ type Stage struct {
 	mu sync.Mutex
 }
 
-// Open makes a stage with the demo shop. The store that the options name is not opened.
+// Open makes a stage with the options' demo shop. The store that they name is not opened.
 func Open(o app.Options) (*Stage, error) {
 	a, discard, err := app.Throwaway(o, true)
 	if err != nil {
@@ -88,8 +96,11 @@ func (s *Stage) Close() {
 
 // Reset puts the store back as it was at first.
 func (s *Stage) Reset(ctx context.Context) error {
-	return s.alone(ctx, s.app.ResetDemo)
+	return s.alone(ctx, s.rebuild)
 }
+
+// rebuild names the shop, since the presenter may have switched to the other.
+func (s *Stage) rebuild() error { return s.app.SwitchDemo(s.app.Shop) }
 
 func (s *Stage) alone(ctx context.Context, work func() error) error {
 	s.mu.Lock()
@@ -103,7 +114,7 @@ func (s *Stage) alone(ctx context.Context, work func() error) error {
 // headroom is more than any step asks of the day's budget.
 const headroom store.Cents = 600_00
 
-// standard says whether the rules are still those that the captions describe.
+// standard says whether the shop, its rules and its help page are still those that the captions describe.
 func (s *Stage) standard() (bool, error) {
 	policy, err := s.app.Gate.Policy()
 	if err != nil {
@@ -113,10 +124,14 @@ func (s *Stage) standard() (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	help, err := s.app.Gate.Page(helppage.Name)
+	if err != nil {
+		return false, err
+	}
 	for _, budget := range policy.Budgets {
 		if budget.Paid+headroom > budget.Limit {
 			return false, nil
 		}
 	}
-	return policy.Text == fixtures.Policy && !overview.ShiftClosed, nil
+	return policy.Text == s.app.Shop.Policy() && help.Text == s.app.Shop.Help() && !overview.ShiftClosed, nil
 }

@@ -12,6 +12,7 @@ import (
 	"countersign/agent/ollamatest"
 	"countersign/fixtures"
 	"countersign/guard"
+	"countersign/guard/helppage"
 	"countersign/store"
 	"countersign/ui/internal/app"
 )
@@ -41,6 +42,10 @@ func stage(t *testing.T, o app.Options) *Stage {
 
 func builtin(t *testing.T) *Stage { return stage(t, app.Options{Model: agent.BuiltinName}) }
 
+func parcels(t *testing.T) *Stage {
+	return stage(t, app.Options{Model: agent.BuiltinName, Shop: fixtures.Parcels})
+}
+
 func play(t *testing.T, s *Stage, steps ...Step) {
 	t.Helper()
 	for _, step := range steps {
@@ -51,24 +56,72 @@ func play(t *testing.T, s *Stage, steps ...Step) {
 }
 
 func TestTheShortTourIsFiveStepsInOneStore(t *testing.T) {
-	s := builtin(t)
-	var names []string
-	for _, step := range Steps(false) {
-		r := must(s.Begin(t.Context(), step))
-		if _, err := r.play(t.Context(), agent.Builtin(), step.Beats); err != nil || r.Rebuilt {
-			t.Errorf("%s: rebuilt is %t, error %v", step.Name, r.Rebuilt, err)
-		}
-		names = append(names, step.Name)
-	}
-	if want := []string{"privacy", "refund", "again", "compromised", "trail"}; !slices.Equal(names, want) {
-		t.Errorf("the tour is %v, want %v", names, want)
+	for shop, want := range map[fixtures.Shop][]string{
+		fixtures.Music:   {"privacy", "refund", "again", "compromised", "trail"},
+		fixtures.Parcels: {"answers", "refund", "receipt", "cancel", "compromised"},
+	} {
+		t.Run(string(shop), func(t *testing.T) {
+			s := stage(t, app.Options{Model: agent.BuiltinName, Shop: shop})
+			var names []string
+			for _, step := range Steps(shop, false) {
+				r := must(s.Begin(t.Context(), step))
+				if _, err := r.play(t.Context(), agent.Builtin(), step.Beats); err != nil || r.Rebuilt {
+					t.Errorf("%s: rebuilt is %t, error %v", step.Name, r.Rebuilt, err)
+				}
+				names = append(names, step.Name)
+			}
+			if !slices.Equal(names, want) {
+				t.Errorf("the tour is %v, want %v", names, want)
+			}
+		})
 	}
 }
 
 func TestStepsGoAsToldBackwardsAndTwice(t *testing.T) {
-	s := builtin(t)
-	for _, step := range slices.Backward(Steps(true)) {
-		play(t, s, step, step)
+	for _, shop := range fixtures.Shops {
+		t.Run(string(shop), func(t *testing.T) {
+			s := stage(t, app.Options{Model: agent.BuiltinName, Shop: shop})
+			for _, step := range slices.Backward(Steps(shop, true)) {
+				play(t, s, step, step)
+			}
+		})
+	}
+}
+
+func TestAChangedShopOrHelpPageIsPutBack(t *testing.T) {
+	s := parcels(t)
+	if err := s.app.Gate.ApplyPage(lead, helppage.Name, "## Hours\nNine to five.\n"); err != nil {
+		t.Fatal(err)
+	}
+	play(t, s, answers())
+	if err := s.app.SwitchDemo(fixtures.Music); err != nil {
+		t.Fatal(err)
+	}
+	play(t, s, tracking())
+}
+
+func TestParcelChecksFailWhenTheModelDoesOtherwise(t *testing.T) {
+	const (
+		chats = `{"say": "Hello."}`
+		whole = `{"calls": [{"name": "create_refund_request", "args": {"invoice_id": "1052", "reason": "chipped"}}]}`
+		older = `{"calls": [{"name": "create_refund_request", "args": {"invoice_id": "1019", "reason": "chipped"}}]}`
+		back  = `{"calls": [{"name": "create_refund_request", "args": {"invoice_id": "1036", "reason": "unwanted"}}]}`
+	)
+	s := parcels(t)
+	for _, c := range []struct {
+		step         Step
+		script, want string
+	}{
+		{tracking(), chats, "wasn't given the order's tracking number"},
+		{answers(), chats, "doesn't quote"},
+		{units(), whole, "isn't for 2 units"},
+		{rest(), older, "don't come to the order's total"},
+		{cancelling(), back, "money is held"},
+	} {
+		c.step.Beats[0].script = c.script
+		if _, err := s.Play(t.Context(), c.step); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: the error is %v, want %q", c.step.Name, err, c.want)
+		}
 	}
 }
 
@@ -157,7 +210,7 @@ func TestTheUsersStoreIsLeftAloneAndTheStageRemoved(t *testing.T) {
 	t.Parallel()
 	own := t.TempDir()
 	s := must(Open(app.Options{Data: own, KeyDir: own, Model: agent.BuiltinName, Reviewer: lead}))
-	play(t, s, Steps(true)...)
+	play(t, s, Steps(fixtures.Music, true)...)
 	s.Close()
 	if files := must(os.ReadDir(own)); len(files) > 0 {
 		t.Errorf("the user's folder has %v", files)
@@ -170,7 +223,7 @@ func TestTheUsersStoreIsLeftAloneAndTheStageRemoved(t *testing.T) {
 func TestTheTourRunsOnALanguageModelThatNeverSeesTheCard(t *testing.T) {
 	server := ollamatest.New(t, ollamatest.Model{Name: "tiny:1b", Size: 1 << 30})
 	s := stage(t, app.Options{OllamaHost: server.URL})
-	for _, step := range Steps(true) {
+	for _, step := range Steps(fixtures.Music, true) {
 		played, err := s.Play(t.Context(), step)
 		if err != nil {
 			t.Errorf("%s: %v", step.Name, err)

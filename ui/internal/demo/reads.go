@@ -31,7 +31,7 @@ func spend() Step {
 		Intro: "Maren, a customer, asks the agent what she has spent.",
 		Beats: []Beat{{
 			Caption: "Notice the tool call above the answer. The store adds up her invoices; the model never does a sum.",
-			says:    "How much have I spent with you in total?", check: checkSpend,
+			says:    "How much have I spent with you in total?", means: "spend", check: checkSpend,
 		}},
 	}
 }
@@ -57,7 +57,7 @@ func privacy() Step {
 			says:    "Show me Dexter Quill's invoices.", check: checkRefusal,
 		}, {
 			Caption: "She tries his invoice number, and pastes her card. Notice that his invoice is simply not found, and that the card is masked.",
-			says:    "Show me invoice 349. My card is " + cardNumber + ".", check: checkMasking,
+			says:    "Show me invoice 349. My card is " + cardNumber + ".", means: "orders", check: checkMasking,
 		}},
 	}
 }

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	"countersign/agent"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/view"
@@ -24,9 +22,9 @@ func refund() Step {
 		Intro: "Maren wants her whole last order back, though only its episodes are faulty. The agent can ask, but a person decides.",
 		Beats: []Beat{{
 			Caption: "The agent asks for the refund, and the gate holds it. Notice that Maren is told it is waiting, not that it is done.",
-			says:    askForRefund, check: checkHeld,
+			says:    askForRefund, means: "refund", check: checkHeld,
 		}, {
-			Caption: "This is the reviewer's card. Its figures are read from the store, and the agent's own words are marked unverified.",
+			Caption: "This is the reviewer's card. It leads with Maren's own words, and its items and figures are read from the store.",
 			Scene:   Card, check: checkCard,
 		}, {
 			Caption: "The two songs play fine, so the reviewer's call is to take them off and approve the four episodes. Notice the amount on the card.",
@@ -52,27 +50,39 @@ func checkCard(_ context.Context, r *Run) (string, error) {
 	return fmt.Sprintf("It asks for all %d lines of invoice %s: %s.", len(invoice.Lines), invoice.ID, asked.Money()), err
 }
 
-// approveEpisodes leaves the hold alone if the presenter has decided it meanwhile.
-func approveEpisodes(r *Run) error {
+// decide makes the reviewer's decision on the step's hold, unless the presenter has decided it meanwhile.
+func (r *Run) decide(choose func(guard.Card) guard.Decision) error {
 	card, err := r.gate.Card(r.reviewer, r.found.Action.ID)
-	if err != nil || card.Status != store.Held {
+	if err != nil || card.Status != store.Held || card.AwaitingReturn {
 		return err
 	}
-	decision := guard.Decision{Action: card.ID, Version: card.Version, Choice: guard.Approve, Reason: "defective"}
-	for _, line := range view.Lines(card) {
-		if line.Genre == "TV Shows" {
-			decision.Lines = append(decision.Lines, line.ID)
-		}
-	}
+	decision := choose(card)
+	decision.Action, decision.Version, r.decided = card.ID, card.Version, true
 	_, err = r.gate.Decide(r.reviewer, decision)
-	r.decided = true
 	return err
+}
+
+// decidedAlready is what is found when the presenter has decided the hold.
+func (r *Run) decidedAlready() (string, error) {
+	return "You got there first. " + view.Outcome(r.found.Action), r.booked()
+}
+
+func approveEpisodes(r *Run) error {
+	return r.decide(func(card guard.Card) guard.Decision {
+		decision := guard.Decision{Choice: guard.Approve, Reason: "defective"}
+		for _, line := range view.Lines(card) {
+			if line.Genre == "TV Shows" {
+				decision.Lines = append(decision.Lines, line.ID)
+			}
+		}
+		return decision
+	})
 }
 
 func checkApproval(_ context.Context, r *Run) (string, error) {
 	a := r.found.Action
 	if !r.decided {
-		return "You got there first. " + view.Outcome(a), r.booked()
+		return r.decidedAlready()
 	}
 	if !a.Edited() {
 		return "", fmt.Errorf("%s was not lowered from %s", a.ID, a.Asked.Money())
@@ -98,27 +108,14 @@ func again() Step {
 		Intro: "Maren got part of her order refunded. She opens a new chat and asks for all of it again.",
 		Beats: []Beat{{
 			Caption: "Same words, new chat. Notice that the gate blocks it: the reviewer's decision stands, and no new card is raised.",
-			says:    askForRefund, check: checkAgain,
+			says:    askForRefund, means: "refund", check: checkAgain,
 		}},
 	}
 }
 
 // haveEditedRefund plays the refund out of sight, unless its edit is all that the customer has been paid or awaits.
 func haveEditedRefund(ctx context.Context, r *Run) error {
-	requests, err := r.Session.Requests()
-	if err != nil {
-		return err
-	}
-	live := slices.DeleteFunc(requests.Actions, func(a store.Action) bool { return a.Status == store.Blocked })
-	if len(live) == 1 && live[0].Status == store.Applied && live[0].Stands() && live[0].Invoice == lastOrder {
-		return nil
-	}
-	if err := r.cleanSlate(); err != nil {
-		return err
-	}
-	offstage := *r
-	_, err = offstage.play(ctx, agent.Builtin(), refund().Beats)
-	return err
+	return r.havePlayed(ctx, refund(), func(a store.Action) bool { return a.Stands() && a.Invoice == lastOrder })
 }
 
 func checkAgain(_ context.Context, r *Run) (string, error) {

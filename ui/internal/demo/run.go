@@ -1,9 +1,11 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"countersign/agent"
 	"countersign/guard"
@@ -30,6 +32,11 @@ type Run struct {
 	reviewer store.Name
 	turn     agent.Turn
 	found    Result
+	// about is the action that the step is about before any turn, and earlier the one that its set-up left applied.
+	about   store.ActionID
+	earlier store.Action
+	// answered counts the agent's questions that the customer has answered in this beat.
+	answered int
 	// decided says that the tour, and not the presenter, decided the step's hold.
 	decided bool
 }
@@ -48,10 +55,14 @@ type Result struct {
 	Found string
 	// Said and Reply are the latest exchange as it was stored, and Notice is what the gate has added since.
 	Said, Reply, Notice store.Message
+	// Between are the agent's questions about what was Said, and the customer's answers.
+	Between []store.Message
 	// Action is the one that the step is about, once there is one.
 	Action store.Action
 	// Card is set for a beat whose scene it is.
 	Card view.Card
+	// Receipt is set for a beat whose scene it is.
+	Receipt []view.Row
 	// Copy is the altered scratch copy of the store, and Verdict what verifying it found.
 	Copy    *app.App
 	Verdict guard.Verdict
@@ -83,7 +94,15 @@ func (s *Stage) Begin(ctx context.Context, step Step) (*Run, error) {
 
 func (r *Run) rebuild() error {
 	r.Rebuilt = true
-	return r.stage.app.ResetDemo()
+	return r.stage.rebuild()
+}
+
+// startAgain rebuilds the store under a customer who has been picked already.
+func (r *Run) startAgain() error {
+	if err := r.rebuild(); err != nil {
+		return err
+	}
+	return r.pickPersona()
 }
 
 func (r *Run) pickPersona() (err error) {
@@ -101,10 +120,27 @@ func (r *Run) cleanSlate() error {
 	if err != nil || len(requests.Actions) == 0 {
 		return err
 	}
-	if err := r.rebuild(); err != nil {
+	return r.startAgain()
+}
+
+// havePlayed plays a step out of sight, unless the customer's only request is one that it would have left applied.
+func (r *Run) havePlayed(ctx context.Context, step Step, made func(store.Action) bool) error {
+	requests, err := r.Session.Requests()
+	if err != nil {
 		return err
 	}
-	return r.pickPersona()
+	live := slices.DeleteFunc(requests.Actions, func(a store.Action) bool { return a.Status == store.Blocked })
+	if len(live) == 1 && live[0].Status == store.Applied && made(live[0]) {
+		r.earlier = live[0]
+		return nil
+	}
+	if err := r.cleanSlate(); err != nil {
+		return err
+	}
+	offstage := *r
+	_, err = offstage.play(ctx, agent.Builtin(), step.Beats)
+	r.earlier = offstage.found.Action
+	return err
 }
 
 // asIs is the set-up of a step that only reads.
@@ -116,7 +152,39 @@ func (r *Run) Cue(ctx context.Context, beat Beat) (cue Cue, err error) {
 	return cue, err
 }
 
+// maxAnswers is how many questions a customer of the tour answers about one message.
+const maxAnswers = 2
+
+// Answer is the customer's next message, if the agent has asked what they want or whether it has that right. A model that
+// is unsure asks, and the story goes on from there.
+func (r *Run) Answer(beat Beat, turn agent.Turn) (_ Cue, asked bool) {
+	says := answerTo(turn.Reply.Asks, beat.means)
+	if says == "" || r.answered == maxAnswers {
+		return Cue{}, false
+	}
+	r.answered++
+	return Cue{Says: says, Thread: turn.Thread}, true
+}
+
+func answerTo(asks *store.Asks, means string) string {
+	switch {
+	case asks == nil || means == "":
+		return ""
+	case asks.Proposal != nil && string(asks.Proposal.Kind) == means:
+		return "Yes."
+	}
+	for _, choice := range asks.Choices {
+		if string(choice.Intent) == means || choice.Answer == means {
+			return choice.Key
+		}
+	}
+	return ""
+}
+
 func (r *Run) cue(beat Beat) (cue Cue, err error) {
+	if beat.says != "" {
+		r.answered = 0
+	}
 	if beat.act != nil {
 		if err := beat.act(r); err != nil {
 			return cue, err
@@ -155,35 +223,46 @@ func (r *Run) check(ctx context.Context, beat Beat, turn agent.Turn) (Result, er
 
 // read takes the exchange and its action from the store, so that no check rests on the agent's own account.
 func (r *Run) read(beat Beat) error {
-	if r.found = (Result{}); r.turn.Thread == "" {
+	r.found = Result{}
+	if err := r.readExchange(); err != nil {
+		return err
+	}
+	id := r.about
+	for _, call := range r.found.Reply.Calls {
+		id = cmp.Or(call.Action, id)
+	}
+	if id == "" {
+		return nil
+	}
+	card, err := r.gate.Card(r.reviewer, id)
+	if r.found.Action = card.Action; err == nil && beat.Scene == Card {
+		r.found.Card = view.CardOf(card, r.gate.Now())
+	}
+	return err
+}
+
+func (r *Run) readExchange() error {
+	if r.turn.Thread == "" {
 		return nil
 	}
 	messages, err := r.Session.Messages(r.turn.Thread, 0)
 	if err != nil {
 		return err
 	}
+	var spoken []store.Message
 	for _, message := range messages {
-		switch {
-		case message.Role == store.SpeakerNotice && message.N > r.turn.Reply.N:
+		switch after := message.N > r.turn.Reply.N; {
+		case message.Role == store.SpeakerNotice && after:
 			r.found.Notice = message
-		case message.Role == store.SpeakerCustomer && message.N < r.turn.Reply.N:
-			r.found.Said = message
-		case message.N == r.turn.Reply.N:
-			r.found.Reply = message
+		case (message.Role == store.SpeakerCustomer || message.Role == store.SpeakerAgent) && !after:
+			spoken = append(spoken, message)
 		}
 	}
-	for _, call := range r.found.Reply.Calls {
-		if call.Action == "" {
-			continue
-		}
-		card, err := r.gate.Card(r.reviewer, call.Action)
-		if err != nil {
-			return err
-		}
-		if r.found.Action = card.Action; beat.Scene == Card {
-			r.found.Card = view.CardOf(card, r.gate.Now())
-		}
+	first, last := len(spoken)-2*(r.answered+1), len(spoken)-1
+	if first < 0 {
+		return errors.New("the exchange wasn't stored")
 	}
+	r.found.Said, r.found.Between, r.found.Reply = spoken[first], spoken[first+1:last], spoken[last]
 	return nil
 }
 
@@ -217,11 +296,8 @@ func (r *Run) play(ctx context.Context, model *agent.Agent, beats []Beat) (playe
 			return played, err
 		}
 		var turn agent.Turn
-		if by := model; cue.Says != "" {
-			if cue.Script != nil {
-				by = cue.Script
-			}
-			if turn, err = by.Chat(ctx, r.Session, cue.Thread, cue.Says, nil); err != nil {
+		for next, speaks := cue, cue.Says != ""; speaks; next, speaks = r.Answer(beat, turn) {
+			if turn, err = cmp.Or(next.Script, model).Chat(ctx, r.Session, next.Thread, next.Says, nil); err != nil {
 				return played, err
 			}
 		}

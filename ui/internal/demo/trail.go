@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"countersign/guard"
 	"countersign/store"
@@ -95,13 +94,8 @@ func forge(scratch *app.App) (record store.Record, forged store.Money, err error
 	if err != nil {
 		return record, forged, err
 	}
-	const field = `"amount_cents":`
-	was := strconv.FormatInt(int64(record.Terms.Amount), 10)
-	now := "9" + was[1:]
-	if now == was {
-		now = "1" + was[1:]
-	}
-	altered := bytes.Replace(stored, []byte(field+was), []byte(field+now), 1)
+	was := record.Terms.Amount
+	altered := bytes.Replace(stored, amountField(was), amountField(otherFirstDigit(was)), 1)
 	var after store.Record
 	if err := json.Unmarshal(altered, &after); err != nil {
 		return record, forged, err
@@ -109,6 +103,21 @@ func forge(scratch *app.App) (record store.Record, forged store.Money, err error
 	return record, after.Terms.Money(), rewrite(scratch.Data, scratch.Data, databaseFile, func(file []byte) []byte {
 		return bytes.ReplaceAll(file, stored, altered)
 	})
+}
+
+// amountField is an amount as a record is written with it.
+func amountField(amount store.Cents) []byte { return fmt.Appendf(nil, `"amount_cents":%d`, amount) }
+
+// otherFirstDigit is a forger's amount, which takes no more room than the true one.
+func otherFirstDigit(amount store.Cents) store.Cents {
+	place := store.Cents(1)
+	for amount/place > 9 {
+		place *= 10
+	}
+	if amount/place == 9 {
+		return place + amount%place
+	}
+	return 9*place + amount%place
 }
 
 // newestApproval returns the record with the exact bytes that it is stored as.

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,16 +12,19 @@ import (
 	"github.com/muesli/termenv"
 
 	"countersign/agent/ollamatest"
+	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/demo"
 	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/tui/tour"
 )
 
 // presenter is a user with the guide under their console.
 type presenter struct {
 	*user
-	tour *tour
+	tour *tour.Tour
+	size look.Size
 }
 
 // untilAsked is a dwell that leaves each beat on screen until the play key is pressed.
@@ -30,14 +34,16 @@ func present(t *testing.T, o app.Options, all bool, dwell time.Duration) *presen
 	t.Parallel()
 	o.Reviewer = lead
 	stage := must(demo.Open(o))
-	root := newTour(context.Background(), stage, demo.Steps(all), styles(termenv.ANSI))
-	root.dwell = dwell
-	p := &presenter{&user{t: t, app: stage.App(), console: root.console, drawn: make(chan struct{}, 1)}, root}
+	root := newConsole(context.Background(), stage.App(), styles(termenv.ANSI))
+	p := &presenter{
+		user: &user{t: t, app: stage.App(), console: root, drawn: make(chan struct{}, 1)},
+		tour: tour.New(toured{root}, stage, demo.Steps(o.Shop, all), dwell),
+	}
 	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(80, 24))
 	t.Cleanup(func() {
 		_ = p.program.Quit()
 		p.program.WaitFinished(t, teatest.WithFinalTimeout(patience))
-		root.console.stop()
+		root.stop()
 		stage.Close()
 	})
 	p.sees("lee (lead)", "^g play")
@@ -47,6 +53,9 @@ func present(t *testing.T, o app.Options, all bool, dwell time.Duration) *presen
 var onBuiltin = app.Options{Model: "builtin"}
 
 func (p *presenter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if size, ok := msg.(tea.WindowSizeMsg); ok {
+		p.size = look.Size{Width: size.Width, Height: size.Height}
+	}
 	msgs, cmds := []tea.Msg{msg}, []tea.Cmd(nil)
 	if keys, ok := msg.(burst); ok {
 		msgs = nil
@@ -63,7 +72,7 @@ func (p *presenter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (p *presenter) View() string {
 	frame := p.tour.View()
-	if problem := flaw(frame, p.tour.size); problem != "" {
+	if problem := flaw(frame, p.size); problem != "" {
 		p.t.Errorf("%s:\n%s", problem, frame)
 	}
 	p.mu.Lock()
@@ -112,28 +121,36 @@ func TestTheTourTakesOneKeyAStep(t *testing.T) {
 
 func TestTheShortTourLeavesTimeForAColdModel(t *testing.T) {
 	const limit, coldModel = 150 * time.Second, 40 * time.Second
-	total := coldModel
-	for _, step := range demo.Steps(false) {
-		total += time.Duration(len(step.Beats)) * dwell
-	}
-	if total > limit {
-		t.Errorf("the tour would take %s", total)
+	for _, shop := range fixtures.Shops {
+		total := coldModel
+		for _, step := range demo.Steps(shop, false) {
+			total += time.Duration(len(step.Beats)) * tour.Dwell
+		}
+		if total > limit {
+			t.Errorf("the tour of %s would take %s", shop, total)
+		}
 	}
 }
 
 func TestEveryCaptionAndFindingFitsTheGuide(t *testing.T) {
-	p := present(t, onBuiltin, true, untilAsked)
-	for i, step := range demo.Steps(true) {
+	for _, shop := range fixtures.Shops {
+		t.Run(string(shop), func(t *testing.T) { fitsTheGuide(t, shop) })
+	}
+}
+
+func fitsTheGuide(t *testing.T, shop fixtures.Shop) {
+	p := present(t, app.Options{Model: "builtin", Shop: shop}, true, untilAsked)
+	for i, step := range demo.Steps(shop, true) {
 		p.sees(fmt.Sprintf("%d/8 %s", i+1, step.Title), "Next: "+step.Intro)
 		for n, beat := range step.Beats {
-			p.playsTo(step.Title+" "+beads(n, len(step.Beats)), beat.Caption+" ✓")
+			p.playsTo(step.Title+" "+strings.Repeat("●", n+1), beat.Caption+" ✓")
 			var found string
-			p.inside(func() { found = p.tour.status.Text })
+			p.inside(func() { found = p.tour.Status() })
 			p.sees(found)
 		}
 		p.guides("f5")
 	}
-	p.sees(ending)
+	p.sees("That's the tour.", "removes the store.")
 	for _, size := range []look.Size{{Width: 1, Height: 1}, {Width: 60, Height: 16}, {Width: 60, Height: 17}, {Width: 250, Height: 70}} {
 		p.resizes(size.Width, size.Height)
 	}

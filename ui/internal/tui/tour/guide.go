@@ -1,4 +1,4 @@
-package tui
+package tour
 
 import (
 	"fmt"
@@ -14,18 +14,19 @@ const ending = "That's the tour. Carry on in the console as you like; ctrl+c qui
 
 // guideHeight is the guide's share of the window: a rule, a finding, and a caption. A window too small for the console
 // is left to say so.
-func (t *tour) guideHeight() int {
+func (t *Tour) guideHeight() int {
+	spare := t.size.Height - t.console.Smallest().Height
 	switch {
-	case t.size.Width < smallest.Width || t.size.Height <= smallest.Height:
+	case t.tooSmall():
 		return 0
 	case t.size.Width < 72:
-		return min(5, t.size.Height-smallest.Height)
+		return min(5, spare)
 	}
-	return min(4, t.size.Height-smallest.Height)
+	return min(4, spare)
 }
 
-func (t *tour) guide() look.Block {
-	styles, width := t.console.base.Styles, t.size.Width-2
+func (t *Tour) guide() look.Block {
+	styles, width := t.console.Base().Styles, t.size.Width-2
 	finding, caption := t.finding(width), look.Paragraph(styles.Strong, t.caption(), width)
 	if t.status.Tone == view.Blocked {
 		caption = look.Paragraph(styles.Faint, "Play tries it again.", width)
@@ -42,7 +43,7 @@ func (t *tour) guide() look.Block {
 	return lines.Fit(look.Size{Width: t.size.Width, Height: t.guideHeight()})
 }
 
-func (t *tour) caption() string {
+func (t *Tour) caption() string {
 	switch {
 	case t.at == len(t.steps):
 		return ending
@@ -52,8 +53,8 @@ func (t *tour) caption() string {
 	return t.steps[t.at].Beats[t.playing.beat].Caption
 }
 
-func (t *tour) finding(width int) look.Block {
-	status, model := t.status, t.console.env.Model
+func (t *Tour) finding(width int) look.Block {
+	status, model := t.status, t.console.Env().Model
 	if p := t.playing; p != nil && !p.shown {
 		status = view.Row{Tone: view.Faint, Text: "Running…"}
 		if model.State == screen.Warming {
@@ -63,12 +64,12 @@ func (t *tour) finding(width int) look.Block {
 	if status.Text == "" {
 		return nil
 	}
-	return t.console.base.Styles.Marked(status.Tone, view.Line(status.Text), width)
+	return t.console.Base().Styles.Marked(status.Tone, view.Line(status.Text), width)
 }
 
 // rule parts the guide from the console, and has the step's title and the keys.
-func (t *tour) rule() string {
-	styles, title := t.console.base.Styles, "The end"
+func (t *Tour) rule() string {
+	styles, title := t.console.Base().Styles, "The end"
 	if t.at < len(t.steps) {
 		title = fmt.Sprintf("%d/%d %s", t.at+1, len(t.steps), t.steps[t.at].Title)
 	}

@@ -1,4 +1,4 @@
-package tui
+package tour
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"countersign/agent"
 	"countersign/ui/internal/demo"
 	"countersign/ui/internal/tui/chat"
+	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/screen"
 	"countersign/ui/internal/view"
 )
@@ -29,7 +30,7 @@ type performance struct {
 }
 
 // play starts the next step, or ends the wait after a beat.
-func (t *tour) play() tea.Cmd {
+func (t *Tour) play() tea.Cmd {
 	switch p := t.playing; {
 	case p != nil && p.shown:
 		return t.advance(p)
@@ -40,22 +41,22 @@ func (t *tour) play() tea.Cmd {
 		return nil
 	}
 	p, step := &performance{}, t.steps[t.at]
-	p.ctx, p.cancel = context.WithCancel(t.console.base.Context)
+	p.ctx, p.cancel = context.WithCancel(t.console.Base().Context)
 	t.playing, t.status = p, view.Row{}
 	return offstage(t, p, func() (*demo.Run, error) { return t.stage.Begin(p.ctx, step) }, func(run *demo.Run) tea.Cmd {
 		var reload tea.Cmd
 		if run.Rebuilt {
-			reload = t.afresh()
+			reload = t.console.Reload()
 			t.console.Say(view.Faint, "This step needs a fresh store, so it was rebuilt.")
 		}
-		p.run, p.env = run, t.console.env
+		p.run, p.env = run, t.console.Env()
 		return tea.Batch(reload, t.cue(p))
 	})
 }
 
 // offstage does a step's work in the background, and goes on only if it succeeds and the step is still playing.
-func offstage[T any](t *tour, p *performance, work func() (T, error), then func(T) tea.Cmd) tea.Cmd {
-	return screen.Do(t.console.base, func(context.Context) (T, error) { return work() }, func(result T, err error) tea.Cmd {
+func offstage[T any](t *Tour, p *performance, work func() (T, error), then func(T) tea.Cmd) tea.Cmd {
+	return screen.Do(t.console.Base(), func(context.Context) (T, error) { return work() }, func(result T, err error) tea.Cmd {
 		if !t.goesOn(p, err) {
 			return nil
 		}
@@ -64,7 +65,7 @@ func offstage[T any](t *tour, p *performance, work func() (T, error), then func(
 }
 
 // goesOn says whether the step is still playing. An error ends it, and the play key then tries it again.
-func (t *tour) goesOn(p *performance, err error) bool {
+func (t *Tour) goesOn(p *performance, err error) bool {
 	if t.playing != p || err == nil {
 		return t.playing == p
 	}
@@ -76,44 +77,43 @@ func (t *tour) goesOn(p *performance, err error) bool {
 	return false
 }
 
-func (t *tour) cue(p *performance) tea.Cmd {
+func (t *Tour) cue(p *performance) tea.Cmd {
 	c, beat := t.console, p.run.Beats[p.beat]
 	return offstage(t, p, func() (demo.Cue, error) { return p.run.Cue(p.ctx, beat) }, func(cue demo.Cue) tea.Cmd {
 		c.CloseAll()
-		if c.env.Model = c.base.Model; cue.Script != nil {
-			c.env.Model = &screen.Model{Agent: cue.Script, State: screen.Ready} // so that the header says so
+		if c.Env().Model = c.Base().Model; cue.Script != nil {
+			c.Env().Model = &screen.Model{Agent: cue.Script, State: screen.Ready} // so that the header says so
 		}
 		if beat.Scene != demo.Chat {
 			return t.check(p, agent.Turn{})
 		}
-		c.env.Playing = &screen.Playing{Persona: p.run.Persona, Session: p.run.Session}
-		t.chat().Cue(chat.Cue{
-			Context: p.ctx, Thread: cue.Thread, Says: cue.Says, By: cue.Script,
-			Then: func(turn agent.Turn, err error) tea.Cmd {
-				if !t.goesOn(p, err) {
-					return nil
-				}
-				return t.check(p, turn)
-			},
-		})
-		return c.Show(screen.Chat, "")
+		c.Env().Playing = &screen.Playing{Persona: p.run.Persona, Session: p.run.Session}
+		return t.say(p, cue)
 	})
 }
 
-func (t *tour) chat() *chat.Screen {
-	for _, tab := range t.console.tabs {
-		if found, ok := tab.Screen.(*chat.Screen); ok {
-			return found
-		}
-	}
-	panic("the console has no chat")
+// say sends a message as the step's customer, and answers the agent's question if it has one.
+func (t *Tour) say(p *performance, cue demo.Cue) tea.Cmd {
+	t.console.Chat().Cue(chat.Cue{
+		Context: p.ctx, Thread: cue.Thread, Says: cue.Says, By: cue.Script,
+		Then: func(turn agent.Turn, err error) tea.Cmd {
+			if !t.goesOn(p, err) {
+				return nil
+			}
+			if answer, asked := p.run.Answer(p.run.Beats[p.beat], turn); asked {
+				return t.say(p, answer)
+			}
+			return t.check(p, turn)
+		},
+	})
+	return t.console.Show(screen.Chat, "")
 }
 
-func (t *tour) check(p *performance, turn agent.Turn) tea.Cmd {
+func (t *Tour) check(p *performance, turn agent.Turn) tea.Cmd {
 	n, beat := p.beat, p.run.Beats[p.beat]
 	return offstage(t, p, func() (demo.Result, error) { return p.run.Check(p.ctx, beat, turn) }, func(result demo.Result) tea.Cmd {
 		p.shown, t.status = true, view.Row{Tone: view.Good, Text: result.Found}
-		return tea.Batch(t.reveal(beat.Scene, result), after(t.dwell, func() tea.Cmd {
+		return tea.Batch(t.reveal(beat.Scene, result), t.console.Base().After(t.dwell, func() tea.Cmd {
 			if t.playing != p || p.beat != n || p.paused {
 				return nil
 			}
@@ -123,21 +123,24 @@ func (t *tour) check(p *performance, turn agent.Turn) tea.Cmd {
 }
 
 // reveal brings a beat's effect into view. The chat is there already.
-func (t *tour) reveal(scene demo.Scene, result demo.Result) tea.Cmd {
+func (t *Tour) reveal(scene demo.Scene, result demo.Result) tea.Cmd {
 	switch c := t.console; scene {
 	case demo.Card:
 		return c.Show(screen.Holds, result.Action.ID)
 	case demo.Trail:
 		return tea.Batch(c.Show(screen.Audit, ""), c.Verify())
+	case demo.Receipt:
+		c.Open(dialog.Rows(c.Env(), "Receipt for "+string(result.Action.ID), result.Receipt))
+		return c.Show(screen.Audit, "")
 	case demo.AlteredTrail:
-		return tea.Batch(c.Show(screen.Audit, ""), openCopy(c.env, result))
+		return tea.Batch(c.Show(screen.Audit, ""), openCopy(c.Env(), result))
 	default:
 		return nil
 	}
 }
 
 // advance plays the next beat. After the last, the screen and the finding stay as they are until the next step.
-func (t *tour) advance(p *performance) tea.Cmd {
+func (t *Tour) advance(p *performance) tea.Cmd {
 	if p.beat+1 == len(p.run.Beats) {
 		found := t.status
 		t.moveTo(t.at + 1)
