@@ -106,7 +106,7 @@ func TestRoutineCardsAreDecidedTogether(t *testing.T) {
 	var routine []store.Action
 	var sum store.Sums
 	for hold, err := range r.app.Gate.Holds() {
-		if must(hold, err); guard.Routine(hold.Action) && hold.Amount < 1000 {
+		if must(hold, err); action(r.app, hold.ID).Routine() && hold.Amount < 1000 {
 			routine = append(routine, hold.Action)
 			sum.Add(hold.Amount, hold.Currency)
 		}
@@ -121,7 +121,7 @@ func TestRoutineCardsAreDecidedTogether(t *testing.T) {
 	batch := fmt.Sprintf("%d holds, %s", len(routine), sum)
 	r.sees("marked " + batch)
 	r.presses("A")
-	r.sees("Approve " + batch + "?")
+	r.sees("Approve "+batch+"?", "H-4 "+action(r.app, "H-4").Name+" · order 337 refund $7.95")
 	r.fitsEverySize()
 	before := records(r.app)
 	r.presses("y", "w")
@@ -179,7 +179,7 @@ func TestAHandoffIsAnsweredAndClosed(t *testing.T) {
 	r.presses("l", "l")
 	r.sees("needs a person")
 	r.presses("a", "Try the new link.", "enter")
-	r.sees("Reviewer Try the new link.", "Answered lee")
+	r.sees("Answered lee: “Try the new link.”")
 	r.presses("c", "y")
 	r.sees("Closed T-1", "No handoffs")
 }

@@ -8,6 +8,7 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/tui/look"
+	"countersign/ui/internal/tui/screen"
 )
 
 // unruly has wide characters, and every sort that could move the cursor, restyle the screen or hide text.
@@ -29,11 +30,17 @@ func (u *user) fitsEverySize() {
 				u.t.Errorf("%s:\n%s", problem, frame)
 				return
 			}
-			if lines := strings.Split(frame, "\n"); !u.console.tooSmall() && len(u.console.dialogs) == 0 {
+			if lines := strings.Split(frame, "\n"); !u.console.tooSmall() && u.console.bordered() {
 				u.checkBorders(lines[2 : len(lines)-len(u.console.footer())])
 			}
 		}
 	})
+}
+
+// bordered says that no dialog floats over the screen.
+func (c *console) bordered() bool {
+	_, fills := c.dialog().(screen.Filler)
+	return fills || c.dialog() == nil
 }
 
 func (u *user) checkBorders(body []string) {
@@ -73,10 +80,11 @@ func TestEveryViewFitsAndKeepsOutsideTextHarmless(t *testing.T) {
 		{"2", "aren't playing anyone"}, {"1 G", "Zed"}, {"R", "only a DEMO"}, {"/ zzz", "No customer matches"},
 		{"ctrl+u Zed enter", "^n new"}, {"up enter", "^p prompt"}, {"ctrl+t", "Began with"}, {"esc ctrl+p", "Turn 1 of 1"},
 		{"esc ctrl+o", "H-2 Refund"}, {"a", "Approve H-2"}, {"n e", "Edit H-2"}, {"tab x", "Amount"}, {"esc r", "Why reject"},
-		{"tab " + unruly[:15] + " enter", "Reject H-2,"}, {"n esc t", "Transcript"}, {"esc enter", "esc close"}, {"esc g", "H-1 Credit"},
-		{"t", "Transcript"}, {"esc x", "Escalate H-1"}, {"esc i", "Ask the customer"}, {"esc n", "private note"}, {"esc S", "Sort by"},
+		{"tab " + unruly[:15] + " enter enter", "Reject H-2:"}, {"n esc t", "The conversation"}, {"esc enter", "esc close"}, {"esc g", "H-1 Credit"},
+		{"t", "The conversation"}, {"esc x", "Escalate H-1"}, {"esc i", "Ask the customer"}, {"esc n", "private note"}, {"esc S", "Sort by"},
 		{"esc / age:x", "write age:"}, {"esc l", "Nothing needs you"}, {"l", "T-1 Zed"}, {"a", "Answer T-1"}, {"esc c", "Close T-1"},
-		{"n l", "No payouts"}, {"l", "Nothing has been blocked"}, {"l", "Nothing has been overridden"}, {"l", "H-2 Refund"},
+		{"n v", "Orders 1"}, {"l", "Requests 1"}, {"l", "Began with"}, {"l", "No notes"}, {"ctrl+f Zed", "customer Zed"},
+		{"esc esc l", "Nothing has been blocked"}, {"l", "Nothing has been overridden"}, {"l", "H-2 Refund"},
 		{"O", "Grant an override"}, {"esc D", "Record a dispute"}, {"esc 7", "Waiting now"},
 		{"4", "Record"}, {"/ outcome:held enter", "held: H-2"}, {"s", "The story"}, {"esc o", "Keep only"},
 		{"esc 5", "CS-1"}, {"s", "Close the shift?"}, {"n u", "Nothing has been blocked"}, {"?", "Help"},

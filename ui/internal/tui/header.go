@@ -11,22 +11,32 @@ import (
 	"countersign/ui/internal/view"
 )
 
-// header is two lines: the tabs and the trail, then who is acting and on what. Each line has shorter wordings for
-// narrower windows.
+// header is two lines: the tabs, then who is acting and on what. The trail's state is on the first if there is room for
+// it. Each line has shorter wordings for narrower windows.
 func (c *console) header() look.Block {
 	width := c.size.Width - 2
+	fits := func(left, right string) bool { return look.Width(left+right)+2 <= width }
 	fit := func(wording func(brevity int) (left, right string)) string {
 		const briefest = 4
 		for brevity := 0; ; brevity++ {
-			if left, right := wording(brevity); look.Width(left+right)+2 <= width || brevity == briefest {
+			if left, right := wording(brevity); fits(left, right) || brevity == briefest {
 				return " " + look.Spread(left, right, width)
 			}
 		}
 	}
-	return look.Block{
-		fit(func(brevity int) (string, string) { return c.tabBar(brevity), c.trailState(brevity) }),
-		fit(func(brevity int) (string, string) { return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) }),
+	if fits(c.tabBar(1), c.trailState(1)) {
+		return look.Block{
+			fit(func(brevity int) (string, string) { return c.tabBar(brevity), c.trailState(0) }),
+			fit(func(brevity int) (string, string) { return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) }),
+		}
 	}
+	tabs := c.tabBar(1)
+	for brevity := 2; brevity <= 4 && look.Width(tabs) > width; brevity++ {
+		tabs = c.tabBar(brevity)
+	}
+	return look.Block{" " + look.Fit(tabs, width), fit(func(brevity int) (string, string) {
+		return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) + "  " + c.trailState(brevity)
+	})}
 }
 
 func (c *console) tabBar(brevity int) string {
@@ -42,8 +52,8 @@ func (c *console) tabBar(brevity int) string {
 	}
 	for i, t := range c.tabs {
 		number, name, badge := fmt.Sprint(i+1, " "), string(t.name), ""
-		if brevity > 1 {
-			number = ""
+		if brevity > 2 {
+			number = fmt.Sprint(i + 1)
 		}
 		if badged, ok := t.Screen.(screen.Badged); ok && badged.Badge() != "" {
 			badge = " " + badged.Badge()

@@ -29,9 +29,9 @@ func TestAnAmountCanOnlyBeLowered(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("e", "tab", "80", "enter")
-	u.sees("An edit can only lower the $7.95")
+	u.sees("That is more than the $7.95 proposed")
 	u.presses("ctrl+u", "2.50", "enter")
-	u.sees("Approve H-4 for $2.50?")
+	u.sees("Approve H-4: refund $2.50 of the $7.95 proposed?")
 	u.presses("y")
 	u.sees("refund $2.50 of the $7.95 proposed")
 	expect(t, u.app, "H-4", store.Applied, 250)
@@ -40,8 +40,8 @@ func TestAnAmountCanOnlyBeLowered(t *testing.T) {
 func TestARejectionTakesAReasonAndANoteAndCanBeReopened(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
-	u.presses("r", "jj", "tab", "plays fine, quite", "enter")
-	u.sees("We found nothing wrong")
+	u.presses("r", "jj", "tab", "plays fine, quite", "enter", "enter")
+	u.sees("Reject H-4", "We found nothing wrong")
 	u.presses("y")
 	u.sees("H-4 rejected")
 	if got := action(u.app, "H-4"); got.Reason != "no_fault" || got.Notes[0].Text != "plays fine, quite" {
@@ -94,7 +94,7 @@ func TestADecisionIsForTheCardThatWasShown(t *testing.T) {
 	u.sees("H-5 Refund")
 	u.presses("a")
 	must(u.app.Gate.Decide(lead, guard.Decision{Action: "H-4", Choice: guard.Approve}))
-	u.sees("Waiting 11", "▌ · H-5", "Approve H-5")
+	u.sees("Holds (11)", "Approve H-5")
 	u.presses("y")
 	u.sees("H-5 applied", "H-6 Refund")
 	expect(t, u.app, "H-6", store.Held, 398)
@@ -133,10 +133,12 @@ func TestHandoffsAndPayoutsHaveTheirOwnLists(t *testing.T) {
 	for result, err := range gate.PayOut(t.Context(), lead, decline, nil) {
 		must(result, err)
 	}
-	u.presses("3", "l")
+	u.presses("3")
+	u.sees("Payouts 1")
+	u.presses("l")
 	u.sees("payout failed")
 	u.presses("l")
-	u.sees("needs a person", "Summary (unverified) Can't sign in", "Customer I can't sign in")
+	u.sees("needs a person", "Summary (unverified) Can't sign in", "“I can't sign in")
 	u.presses("l")
 	u.sees("Payouts 1", "payout failed", "the bank said no")
 }

@@ -64,11 +64,11 @@ func TestACardNumberIsMaskedInEveryInput(t *testing.T) {
 	u.sees("Customer [card removed] is mine", "builtin ·")
 }
 
-func TestHelpStartsWithTheScreenInView(t *testing.T) {
+func TestHelpStartsWithTenKeysAndThenTheScreenInView(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("?")
-	u.sees("Holds: after deciding u Take back")
+	u.sees("The ten keys that matter 3 Go to Holds", "h l Turn to the other lists", "Holds: after deciding u Take back")
 	u.presses("G")
 	u.sees("Show the next period")
 }

@@ -218,7 +218,11 @@ func (r *rows) customer(c guard.Card) {
 		r.add("Customer", Held, "%s", dotted("(unverified) "+c.Name, "not in the store", "id "+string(c.Customer)))
 		return
 	}
-	*r = append(*r, Customer(*c.Account))
+	account := *c.Account
+	if c.Bill != nil && c.Bill.Fulfilment != "" { // where the parcel goes says more
+		account.Details.Country = ""
+	}
+	*r = append(*r, Customer(account))
 	if !c.Draws() {
 		r.add("Account", Plain, "%s", dotted(labelled("plan", c.Account.CurrentPlan.Name), labelled("credit", c.Account.Credit.String())))
 	}

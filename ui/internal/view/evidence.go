@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"countersign/guard"
 	"countersign/store"
@@ -97,17 +98,25 @@ func Answer(a store.Answer) string {
 	return Line(fmt.Sprintf("(unverified) %s said no: %s", a.Model, a.Question))
 }
 
+// speech keeps a message's lines. Those after the first have no label, so that none can pass for another speaker's.
+func (r *rows) speech(label string, tone Tone, text string) {
+	for line := range strings.Lines(strings.TrimSpace(Text(text))) {
+		r.add(label, tone, "%s", line)
+		label = ""
+	}
+}
+
 // Transcript is all that came with a proposal, in full.
 func Transcript(e store.Evidence) []Row {
 	var r rows
 	for _, line := range e.Transcript {
 		switch line.Role {
 		case store.SpeakerCustomer:
-			r.add("Customer", Plain, "%s", line.Text)
+			r.speech("Customer", Plain, line.Text)
 		case store.SpeakerAgent:
-			r.add("Agent", Faint, "%s", line.Text)
+			r.speech("Agent", Faint, line.Text)
 		case store.SpeakerPerson:
-			r.add("Reviewer", Held, "%s", line.Text)
+			r.speech("Reviewer", Plain, line.Text)
 		case store.SpeakerNotice:
 			r.add("Notice", Good, "%s", line.Text)
 		case store.SpeakerDraft:

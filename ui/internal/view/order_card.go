@@ -33,10 +33,10 @@ type Portion struct {
 // Cost is what its units come to.
 func (p Portion) Cost() store.Cents { return p.Price(p.Before, p.Count) }
 
-// Share writes 1 of 3 × $15.00, or 1 of 3 if the line has no price.
+// Share writes 1 of 3 × $15.00. It leaves out a price that isn't known, or that is the line's.
 func (p Portion) Share(currency store.Currency) string {
 	share := fmt.Sprintf("%d of %d", p.Count, p.Units())
-	if p.Amount == 0 {
+	if p.Amount == 0 || p.Units() == 1 {
 		return share
 	}
 	return share + " × " + currency.Format(p.Price(0, 1))

@@ -1,6 +1,7 @@
 package card
 
 import (
+	"cmp"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -51,8 +52,9 @@ func (f *form) Keys() []bind.Map {
 	text := strings.TrimSpace(f.input.Value())
 	send := bind.Binding{
 		Keys: bind.Keys("enter"), Hint: f.Verb, Help: "Go ahead", Pace: bind.Alone,
-		Disabled: bind.Unless(text != "" || !f.Required, "Write something first, or press esc."),
-		Do:       func() tea.Cmd { f.Env.Close(); return f.Send(text) },
+		Disabled: cmp.Or(bind.Unless(text != "" || !f.Required, "Write something first, or press esc."),
+			bind.Unless(f.input.Dropped() == 0, "That is too long, and its end was left out: shorten it.")),
+		Do: func() tea.Cmd { f.Env.Close(); return f.Send(text) },
 	}
 	if f.Harmless {
 		send.Pace = bind.Last

@@ -41,6 +41,9 @@ func ContextOf(c guard.Card, now time.Time) Context {
 	return context
 }
 
+// usualHeight is enough for most cards, so that what is under one seldom moves.
+const usualHeight = 14
+
 // View draws a card at exactly this size, with its context if there is room. more is the key that shows all of it.
 func View(styles *look.Styles, face view.Card, context Context, more string, size look.Size) look.Block {
 	own, beside := size, look.Size{}
@@ -48,6 +51,15 @@ func View(styles *look.Styles, face view.Card, context Context, more string, siz
 		own, beside = size.Columns(min(size.Width*4/7, 100))
 	}
 	pane, hidden := fit(styles, face, own)
+	var under look.Block
+	if spare := own.Height - max(len(pane.Body)+2, usualHeight); beside.Width > 0 && spare >= 4 && context.Orders != nil {
+		var forOrders look.Size
+		if own, forOrders = own.Rows(own.Height - spare); context.Conversation == nil {
+			own.Height = size.Height // the orders can have the other column
+		} else {
+			under, context.Orders = context.orders(styles, forOrders), nil
+		}
+	}
 	switch {
 	case more == "":
 	case hidden > 0:
@@ -58,7 +70,7 @@ func View(styles *look.Styles, face view.Card, context Context, more string, siz
 	if beside.Width == 0 {
 		return styles.Pane(pane, own)
 	}
-	return look.Beside(styles.Pane(pane, own), context.view(styles, beside))
+	return look.Beside(append(styles.Pane(pane, own), under...), context.view(styles, beside))
 }
 
 func (c Context) view(styles *look.Styles, size look.Size) look.Block {
@@ -107,8 +119,8 @@ func (c Context) orders(styles *look.Styles, size look.Size) look.Block {
 func OrderList(now time.Time) widget.List[guard.Invoice] {
 	return widget.List[guard.Invoice]{
 		Columns: []widget.Column{
-			{Title: "Order", Width: 5, Whole: true}, {Title: "Placed", Width: 6, Whole: true}, {Title: "Items", From: 64},
-			{Title: "Status"}, {Title: "Total", Width: 5, Right: true, Whole: true},
+			{Title: "Order", Width: 5, Whole: true}, {Title: "Placed", Width: 6, Whole: true}, {Title: "Items"},
+			{Title: "Status", Width: 16}, {Title: "Total", Width: 5, Right: true, Whole: true},
 		},
 		Key: func(order guard.Invoice) string { return string(order.ID) },
 		Row: func(order guard.Invoice) []widget.Cell {

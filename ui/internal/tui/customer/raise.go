@@ -16,7 +16,7 @@ import (
 	"countersign/ui/internal/view"
 )
 
-// raiseKeys start a request on the selected order. One that can't apply to the order has no hint.
+// raiseKeys start a request on the selected order. Only the refund's has a hint where it can't apply.
 func (p *Page) raiseKeys() []bind.Binding {
 	order, ok := p.orders.Selected()
 	role := p.env.Overview.Role
@@ -24,7 +24,7 @@ func (p *Page) raiseKeys() []bind.Binding {
 		bind.Unless(role != store.RoleAuditor, "An auditor only reads."))
 	goods := slices.DeleteFunc(view.PortionsLeft(order), func(p view.Portion) bool { return p.Kind != store.LineItem || p.Track != "" })
 	key := func(key, hint, help, why string, do func()) bind.Binding {
-		if why = cmp.Or(closed, why); why != "" {
+		if why = cmp.Or(closed, why); why != "" && (closed != "" || key != "r") {
 			hint = ""
 		}
 		return bind.Binding{Keys: bind.Keys(key), Hint: hint, Help: help, Disabled: why, Pace: bind.Last, Do: bind.Run(do)}

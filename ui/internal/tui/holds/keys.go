@@ -104,9 +104,17 @@ func (s *Screen) decisionKeys() []bind.Binding {
 		act("e", "edit", held && lowerable, "Approve part of it: some items or units, or a lower amount",
 			cmp.Or(closed, bind.Unless(lowerable, "It has nothing to lower.")), bind.Run(desk.Edit)),
 		act("r", "reject", held, "Reject it, with a reason", closed, bind.Run(desk.Reject)),
-		s.visitKey(),
+		s.visitKey(), s.transcriptKey(),
 		act("x", "escalate", held, "Leave it for someone else to approve, with a note", closed, bind.Run(desk.Escalate)),
 	}
+}
+
+func (s *Screen) transcriptKey() bind.Binding {
+	shown := s.detail
+	key := act("t", "conversation", shown.transcript != nil, "Read the conversation behind it", s.unready(),
+		bind.Run(func() { s.showTranscript(shown) }))
+	key.Pace = bind.Any
+	return key
 }
 
 func (s *Screen) visitKey() bind.Binding {
@@ -177,16 +185,14 @@ func (s *Screen) handoffKeys() bind.Map {
 	}
 	return bind.Map{Title: "Handoffs", Off: s.section != handedOff, Bindings: []bind.Binding{
 		act("a", "answer", h.ID != "", "Answer the customer", closed, bind.Run(func() { s.askForReply(desk, h) })),
-		raise,
+		raise, s.transcriptKey(),
 		act("c", "close", h.ID != "", "Close the handoff", closed, bind.Run(func() { s.askToClose(h) })),
 	}}
 }
 
 func (s *Screen) listKeys() bind.Map {
-	shown, face, unready := s.detail, s.face(), s.unready()
+	face, unready := s.face(), s.unready()
 	return bind.Map{Title: "Holds: lists and cards", Bindings: []bind.Binding{
-		{Keys: bind.Keys("t"), Hint: "conversation", Help: "Read the conversation behind it", Disabled: unready,
-			Do: bind.Run(func() { s.showTranscript(shown) })},
 		{Keys: bind.Keys("l right"), Hint: "lists", Help: "Show the next list: waiting, needs me, returns, handoffs, payouts, blocked, overridden, all",
 			Do: func() tea.Cmd { return s.turn(1) }},
 		{Keys: bind.Keys("h left"), Help: "Show the list before", Do: func() tea.Cmd { return s.turn(-1) }},
