@@ -226,6 +226,29 @@ func (c confirmation) title() string {
 	return fmt.Sprintf("Approve %s: %s?", c.Card.ID, terms)
 }
 
+// extras are what has been added to the decision, and if there is room for it, what could be.
+func (c confirmation) extras(roomy bool) (rows []view.Row) {
+	if roomy {
+		rows = append(rows, view.Row{})
+	}
+	add := func(label, value, offer string) {
+		if value != "" {
+			rows = append(rows, view.Row{Label: label, Text: value})
+		} else if roomy {
+			rows = append(rows, view.Row{Label: label, Tone: view.Faint, Text: offer})
+		}
+	}
+	if c.returnable() && !c.decision.OnReturn {
+		add("When", "", "now; o waits until the goods come back")
+	}
+	add("Reason", view.Words(c.decision.Reason), "none; r gives one")
+	if c.decision.Message == "" {
+		add("Message", "", "none; m adds your own sentence to the notice")
+	}
+	add("Note", c.decision.Note, "none; tab adds one that only reviewers read")
+	return rows
+}
+
 // View implements screen.Dialog.
 func (c confirmation) View(size look.Size) look.Block {
 	styles, width := c.Env.Styles, size.Inner().Width
@@ -239,12 +262,8 @@ func (c confirmation) View(size look.Size) look.Block {
 	if c.edited() {
 		rows = append(rows, view.Row{Label: "Refused", Text: "the rest, which can't be asked for again unless it is reopened"})
 	}
-	if c.decision.Reason != "" {
-		rows = append(rows, view.Row{Label: "Reason", Text: view.Words(c.decision.Reason)})
-	}
-	if c.decision.Note != "" {
-		rows = append(rows, view.Row{Label: "Note", Tone: view.Faint, Text: c.decision.Note})
-	}
+	usual, _ := room(size)
+	rows = append(rows, c.extras(usual.Height > 2*len(rows)+7)...)
 	answers := look.Spaces(look.LabelWidth) + styles.Accent.Render("y") + " yes, " + c.verb() + "     " + styles.Accent.Render("enter") + " no"
 	return c.dock(c.title(), withLast(styles.Rows(rows, width), look.Block{answers}, size), size)
 }
