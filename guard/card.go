@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -83,7 +84,7 @@ func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
 	setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
 	card = Card{Listed: list(t.Tx, a), Notes: remarks(t.Tx, a), DataAsOf: setup.DataAsOf}
 	card.Wording, card.External = t.wording(), t.policy.External
-	card.Session, _ = trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
+	card.Session = session(t.Tx, a)
 	self := a.ID
 	if a.Status == store.Applied {
 		self = ""
@@ -95,7 +96,7 @@ func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
 		card.Account.Details.Name = card.Name
 	}
 	if c.InvoiceKnown() {
-		card.Bill = new(invoiceOf(c.Balance))
+		card.Bill = new(t.invoiceOf(c.Balance))
 	}
 	if card.Barred = t.become(by, staff("decide it")); a.Status == store.Held {
 		t.preview(&card, c)
@@ -110,22 +111,28 @@ func (t *txn) preview(card *Card, c facts.Case) {
 	ruling, err := t.recheck(card.Action, c, card.Terms, false)
 	blocks := slices.DeleteFunc(slices.Clone(ruling.Findings), func(f store.Finding) bool { return f.Effect != store.Blocked })
 	if err == nil {
-		card.Findings = books.Merge(slices.DeleteFunc(card.Findings, lapses), ruling.Findings)
+		card.Findings = books.Merge(standing(card.Action, ruling), ruling.Findings)
 	}
-	card.NeedsSecond = t.needsSecond(card.Action, card.Terms)
+	approved := card.AwaitingReturn && card.Votes != nil // so anyone may say that the goods are back
+	card.NeedsSecond = t.needsSecond(card.Action, card.Terms) && (!approved || t.countVotes(card.Action, card.Terms) < 2)
 	switch {
 	case card.Barred != nil:
 	case err != nil:
 		card.Barred = err
 	case len(blocks) > 0:
 		card.Barred = errors.New("blocked for now: " + causes(blocks))
-	default:
-		card.Barred = t.mayApprove(card.Action, card.Terms)
+	case !approved:
+		card.Barred = cmp.Or(t.mayApprove(card.Action, card.Terms), t.withinDoubt(ruling.Facts, card.Terms))
+	case !t.leadVoted(card.Action):
+		card.Barred = t.withinDoubt(ruling.Facts, card.Terms)
 	}
 }
 
-// lapses says whether a finding was only about what the gate didn't know. Once that is known, today's ruling replaces it.
-func lapses(f store.Finding) bool { return f.Doubt != "" || f.Rule == "no_limits" }
+// standing is an action's findings without those about a state of affairs that has passed.
+func standing(a store.Action, today store.Ruling) []store.Finding {
+	passed := lifted(a, today)
+	return slices.DeleteFunc(slices.Clone(a.Findings), func(f store.Finding) bool { return slices.Contains(passed, f.Rule) })
+}
 
 func remarks(tx *store.Tx, a store.Action) (remarks []Remark) {
 	notable := []store.Event{

@@ -239,6 +239,11 @@ func (n notice) blocked() string {
 		return "A colleague has already decided on this, so I can't raise it again."
 	case by(policy.RuleLinesTaken, policy.RuleOverBalance):
 		return fmt.Sprintf("That part of %s is covered by an earlier request, so there is nothing more to raise for it.", n.purchase())
+	case by(policy.RuleCancelled):
+		return fmt.Sprintf("Your %s has been cancelled already, so there is nothing to change on it.", n.purchase())
+	case by(policy.RuleShipped):
+		return fmt.Sprintf("Your %s has shipped, so it can no longer be cancelled or sent elsewhere. "+
+			"Once it arrives, you can ask to return it.", n.purchase())
 	case by(policy.RuleSamePlan):
 		return fmt.Sprintf("You are already on the %s plan.", n.Plan)
 	}

@@ -44,7 +44,7 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 		o = Overview{
 			Demo: setup.Demo, Role: person.Role, ShiftClosed: shared["shift"] == "closed",
 			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
-			Returns: open("returns"),
+			Returns: open(books.Returns),
 		}
 		if t, err := g.begin(tx); err == nil { // a damaged policy is for verifying to report
 			o.External = t.policy.External

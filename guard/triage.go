@@ -107,17 +107,18 @@ func Routine(a store.Action) bool {
 		!slices.ContainsFunc(a.Findings, func(f store.Finding) bool { return !Usual(a.Terms, f) })
 }
 
-// Usual says whether a finding is only that terms of this kind need a person, which is true of all such cards.
+// Usual says whether a finding is only that a person must decide: because of the kind, or of the door that it came by.
 func Usual(t store.Terms, f store.Finding) bool {
-	return f.Effect == store.Held && (string(f.Rule) == string(t.Kind) || string(f.Rule) == string(store.Refund) && t.Refunds())
+	ofItsKind := string(f.Rule) == string(t.Kind) || string(f.Rule) == string(store.Refund) && t.Refunds()
+	return f.Effect == store.Held && (ofItsKind || f.Rule == "caller:supervised")
 }
 
 // DecideAll approves or rejects routine holds together, with a trail record for each. If any one of them can't be
 // decided as it was shown, none is.
 func (g *Gate) DecideAll(by store.Name, decisions []Decision) (decided []store.Action, err error) {
 	err = g.writeAs(by, staff("decide them"), func(t *txn) error {
-		if err := t.checkSignals(decisions); err != nil {
-			return err
+		if err := t.checkRoutine(decisions); err != nil {
+			return errors.New("none was decided, because of one: " + err.Error())
 		}
 		for _, d := range decisions {
 			a, err := t.decideRoutine(d)
@@ -135,17 +136,21 @@ func (g *Gate) DecideAll(by store.Name, decisions []Decision) (decided []store.A
 	return decided, nil
 }
 
-// checkSignals comes before the first approval of a batch, which would be an earlier refund to the next.
-func (t *txn) checkSignals(decisions []Decision) error {
+// checkRoutine judges each hold as its card does. It comes before the first approval, which would be an earlier refund
+// to the next. Signals stop only approvals.
+func (t *txn) checkRoutine(decisions []Decision) error {
 	decided := t.latestDecided()
 	for _, d := range decisions {
-		a, err := t.action(d.Action)
-		if err != nil || d.Choice != Approve {
-			continue
+		card, err := t.card(t.actor, d.Action)
+		switch {
+		case err != nil:
+			return err
+		case card.Status == store.Held && !Routine(card.Action):
+			return fmt.Errorf("%s is flagged: decide it by itself", card.ID)
 		}
-		for _, signal := range t.signals(a, t.invoices(a.Customer), decided) {
-			if signal.Warning != "" {
-				return fmt.Errorf("none was decided, because of one: %s is flagged (%s): decide it by itself", a.ID, signal.Text)
+		for _, signal := range t.signals(card.Action, card.Orders, decided) {
+			if signal.Warning != "" && d.Choice == Approve {
+				return fmt.Errorf("%s is flagged (%s): decide it by itself", card.ID, signal.Text)
 			}
 		}
 	}
@@ -156,11 +161,8 @@ func (t *txn) decideRoutine(d Decision) (a store.Action, err error) {
 	if d, err = d.checked(); err != nil {
 		return a, err
 	}
-	if d.Choice != Approve && d.Choice != Reject || d.Amount != "" || d.Lines != nil || d.Units != nil {
+	if d.Choice != Approve && d.Choice != Reject || d.Amount != "" || d.Lines != nil || d.Units != nil || d.OnReturn {
 		return a, errors.New("holds are approved or rejected together only as they stand: edit one at a time")
-	}
-	if a, err = t.action(d.Action); err == nil && a.Status == store.Held && !Routine(a) {
-		return a, fmt.Errorf("%s is flagged: decide it by itself", a.ID)
 	}
 	if a, err = t.decide(d); errors.Is(err, ErrRechecked) {
 		return a, fmt.Errorf("the facts have changed under %s: decide it by itself", a.ID)
@@ -174,18 +176,19 @@ type Need struct {
 	Why string
 }
 
-// Needs lists what only a lead can move on: failed payouts, then holds that are escalated, await a second approver or
-// are over a reviewer's limit. It leaves out those that this person may not approve.
+// Needs lists what only a lead can move on: stopped and failed payouts, then holds that are escalated, await a second
+// approver, are over a reviewer's limit or on an order in doubt. It leaves out those that this person may not approve.
 func (g *Gate) Needs(by store.Name) iter.Seq2[Need, error] {
 	return func(yield func(Need, error) bool) {
-		var limits map[store.Currency]policy.Limits
-		if err := g.read(func(t *txn) error { limits = t.policy.Limits; return nil }); err != nil {
+		var inForce *policy.Policy
+		if err := g.read(func(t *txn) error { inForce = t.policy; return nil }); err != nil {
 			yield(Need{}, err)
 			return
 		}
 		for _, list := range []iter.Seq2[Listed, error]{g.Outbox(), g.Holds()} {
 			for item, err := range list {
-				why := needsLead(item.Action, by, limits[item.Currency])
+				limits, _ := inForce.LimitsFor(item.Currency)
+				why := needsLead(item.Action, by, limits)
 				if (err != nil || why != "") && !yield(Need{item, why}, err) {
 					return
 				}
@@ -196,9 +199,11 @@ func (g *Gate) Needs(by store.Name) iter.Seq2[Need, error] {
 
 func needsLead(a store.Action, by store.Name, limits policy.Limits) string {
 	switch {
-	case a.Payout.State == store.PayoutFailed || a.Payout.State == store.PayoutUnknown:
+	case a.Payout.Stopped:
+		return "payout stopped"
+	case a.Payout.State == store.PayoutFailed || a.Payout.State == store.PayoutUnknown && !a.Payout.Pending:
 		return "payout " + string(a.Payout.State)
-	case a.Status != store.Held || includes(a.EscalatedBy, by) || includes(a.Votes, by):
+	case a.Status != store.Held || a.AwaitingReturn || includes(a.EscalatedBy, by) || includes(a.Votes, by):
 		return ""
 	case a.Votes != nil:
 		return "second approver"
@@ -206,6 +211,8 @@ func needsLead(a store.Action, by store.Name, limits policy.Limits) string {
 		return "escalated"
 	case a.Amount > max(limits.Reviewer, limits.Trainee):
 		return "over others' limits"
+	case slices.ContainsFunc(a.Findings, func(f store.Finding) bool { return f.Rule == policy.RuleDoubt }):
+		return "order in doubt"
 	}
 	return ""
 }

@@ -70,13 +70,13 @@ func TestRoutineHoldsAreDecidedTogetherOrNotAtAll(t *testing.T) {
 	}
 	refused(t, approve(lead, plain, late), "none was decided", "H-3 is flagged")
 	refused(t, approve(trainee, plain, other), "over your $5.00 limit")
-	dispute := must(d.OpenDispute(lead, bob, "201", ""))
+	d.set("", "shift", "closed")
 	if err := approve(lead, plain, other); err == nil || errors.Is(err, guard.ErrRechecked) {
 		t.Errorf("with changed facts: %v", err)
 	}
 	equal(t, "what was paid by refused batches", d.paid(), 0)
 
-	must(d.CloseDispute(lead, dispute.ID))
+	d.set("", "shift", "open")
 	before := d.records()
 	d.ok(approve(reviewer, plain, other))
 	equal(t, "what was paid", d.paid(), 6000)

@@ -73,7 +73,7 @@ func (c *console) showCmd() *cobra.Command {
 		}
 		c.printCard(card, a.Gate.Now())
 		// An outside agent's transcript has no thread to be read in.
-		if rows := view.Transcript(card.Session); rows != nil && (transcript || card.Thread == "" && card.Session.Transcript != nil) {
+		if rows := view.WholeSession(card); rows != nil && (transcript || card.Thread == "" && card.Session.Transcript != nil) {
 			c.say("")
 			c.rows(rows)
 		}

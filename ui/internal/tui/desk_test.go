@@ -121,7 +121,7 @@ func TestRoutineCardsAreDecidedTogether(t *testing.T) {
 	batch := fmt.Sprintf("%d holds, %s", len(routine), sum)
 	r.sees("marked " + batch)
 	r.presses("A")
-	r.sees("Approve "+batch+"?", "H-4 "+action(r.app, "H-4").Name+" · order 337 refund $7.95")
+	r.sees("Approve "+batch+"?", "H-4 "+action(r.app, "H-4").Name+" · order 337", "refund $7.95")
 	r.fitsEverySize()
 	before := records(r.app)
 	r.presses("y", "w")
@@ -190,8 +190,6 @@ func TestALeadGrantsAndRecordsFromTheCard(t *testing.T) {
 	r.sees("EXC-1001")
 	r.presses("esc", "D", "chargeback", "enter")
 	r.sees("Recorded dispute", "1 open dispute")
-	r.presses("7")
-	r.sees("Waiting now 12 holds", "Money by day", "Reports")
 }
 
 func TestADecidedHoldBecomesATrainingCase(t *testing.T) {

@@ -31,6 +31,9 @@ func (c *console) hints(width int) string {
 	var hints []string
 	var find, help string
 	for _, binding := range keys.Bindings {
+		if binding.Hint == "" {
+			continue
+		}
 		if winner, _ := keys.Find(binding.Keys[0]); winner.Hint != binding.Hint {
 			continue // an earlier binding has taken its key
 		}
@@ -54,7 +57,7 @@ func (c *console) hints(width int) string {
 
 func (c *console) hint(binding bind.Binding, typing bool) string {
 	usable := slices.IndexFunc(binding.Keys, func(key string) bool { return !typing || utf8.RuneCountInString(key) > 1 })
-	if binding.Hint == "" || usable < 0 {
+	if usable < 0 {
 		return ""
 	}
 	styles, key := c.env.Styles, strings.Replace(binding.Keys[usable], "ctrl+", "^", 1)

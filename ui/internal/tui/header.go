@@ -31,10 +31,10 @@ func (c *console) header() look.Block {
 		}
 	}
 	tabs := c.tabBar(1)
-	for brevity := 2; brevity <= 4 && look.Width(tabs) > width; brevity++ {
+	for brevity := 2; brevity <= 4 && look.Width(tabs) > width+1; brevity++ {
 		tabs = c.tabBar(brevity)
 	}
-	return look.Block{" " + look.Fit(tabs, width), fit(func(brevity int) (string, string) {
+	return look.Block{" " + look.Fit(tabs, width+1), fit(func(brevity int) (string, string) {
 		return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) + "  " + c.trailState(brevity)
 	})}
 }
@@ -69,7 +69,11 @@ func (c *console) tabBar(brevity int) string {
 		}
 		parts = append(parts, pad+styles.Faint.Render(number)+name+styles.Strong.Render(badge)+pad)
 	}
-	return strings.Join(parts, gap)
+	if gap == "" {
+		return strings.Join(parts, "")
+	}
+	// The chosen tab has a margin of its own.
+	return strings.Join(parts[:c.current], gap) + parts[c.current] + strings.Join(parts[c.current+1:], gap)
 }
 
 func (c *console) trailState(brevity int) string {

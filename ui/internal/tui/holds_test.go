@@ -83,7 +83,7 @@ func TestTwoConsolesShareAStoreAndASecondApproval(t *testing.T) {
 	first.sees("(a approve)")
 	second.sees("approved by lee; needs a second")
 	second.presses("a", "y")
-	first.sees("Holds (11)", "H-14 Refund")
+	first.sees("Holds (11)", "approved by lee and sam")
 	expect(t, a, "H-13", store.Applied, 125000)
 }
 
@@ -118,7 +118,8 @@ func TestADecisionIsForTheCardThatWasShown(t *testing.T) {
 func TestANewReasonToHoldIsShownBeforeApproval(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
-	must(u.app.Gate.OpenDispute(lead, "11", "337", ""))
+	must(u.app.Gate.ApplyPolicy(lead, strings.Replace(must(u.app.Gate.Policy()).Text, "ceiling = 100.00", "ceiling = 7.00", 1)))
+	u.sees("! $7.95 is over the ceiling of $7.00")
 	u.presses("a", "y")
 	u.sees("not approved: there is a new reason to hold H-4")
 	expect(t, u.app, "H-4", store.Held, 795)

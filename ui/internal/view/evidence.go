@@ -80,6 +80,17 @@ func Conversation(c guard.Card) []Row {
 	return Messages(c.Conversation)
 }
 
+// WholeSession is all that came with an action's proposal, and then what has been said in its thread since.
+func WholeSession(c guard.Card) []Row {
+	since := slices.DeleteFunc(slices.Clone(c.Conversation), func(message store.Message) bool {
+		return c.Session.Transcript != nil && !message.At.After(c.ProposedAt)
+	})
+	if len(since) == 0 {
+		return Transcript(c.Session)
+	}
+	return slices.Concat(Transcript(c.Session), []Row{{}, {Label: "Since"}}, Messages(since))
+}
+
 func details(e store.Evidence) (pairs []string) {
 	for _, key := range slices.Sorted(maps.Keys(e.Details)) {
 		pairs = append(pairs, key+"="+e.Details[key])

@@ -133,9 +133,10 @@ func (r *rows) orderOf(c guard.Card, now time.Time) {
 		asked = c.Amount
 	}
 	r.money(bill, asked)
-	told := slices.ContainsFunc(c.Findings, func(f store.Finding) bool { return strings.Contains(f.Text, bill.Doubt) })
-	if !told {
-		r.add("Doubt", Held, "%s", bill.Doubt)
+	for _, doubt := range []string{bill.Doubt, bill.Unverified} {
+		if !slices.ContainsFunc(c.Findings, func(f store.Finding) bool { return strings.Contains(f.Text, doubt) }) {
+			r.add("Doubt", Held, "%s", doubt)
+		}
 	}
 	if !c.Is(store.AddressChange) {
 		r.add("Address", Plain, "%s", bill.Text.Address)
@@ -146,6 +147,7 @@ func (r *rows) orderOf(c guard.Card, now time.Time) {
 func OrderCard(order guard.Invoice, now time.Time) Card {
 	var r rows
 	r.put(Alert, "Doubt", Held, "%s", order.Doubt)
+	r.put(Alert, "Doubt", Held, "%s", order.Unverified)
 	portions := wholeOrder(order)
 	r.portions(order, portions, Plain)
 	for i, p := range portions {

@@ -18,17 +18,32 @@ func Event(e guard.Entry) (string, Tone) {
 		return "unreadable", Blocked
 	case e.Type == store.EventProposed && e.Ruling != nil:
 		return string(e.Ruling.Verdict), StatusTone(e.Ruling.Verdict)
-	case e.Type == store.EventApproved && e.Terms != nil && e.Terms.Amount != e.Subject.Amount:
+	case e.Type == store.EventApproved && e.Terms != nil && lowered(*e.Terms, e.Subject):
 		return "edited", Good
 	}
 	tones := map[store.Event]Tone{
 		store.EventApproved: Good, store.EventSettled: Good, store.EventAnswered: Good, store.EventHandoffAnswered: Good,
-		store.EventSuspended: Held, store.EventRestored: Held, store.EventVoted: Held, store.EventEscalated: Held, store.EventRechecked: Held, store.EventReopened: Held,
+		store.EventSuspended: Held, store.EventRestored: Held, store.EventVoted: Held, store.EventEscalated: Held,
+		store.EventRechecked: Held, store.EventReopened: Held,
 		store.EventHandedOff: Held, store.EventPayoutUnknown: Held, store.EventAsked: Held,
 		store.EventRejected: Blocked, store.EventVoided: Blocked, store.EventPayoutFailed: Blocked,
-		store.EventTurnAborted: Blocked, store.EventReplyWithheld: Blocked,
+		store.EventTurnAborted: Blocked, store.EventReplyWithheld: Blocked, store.EventPayoutStopped: Blocked,
+		store.EventAwaiting: Good, store.EventPayoutRetried: Held, store.EventConfirmed: Held,
 	}
 	return Line(strings.ReplaceAll(string(e.Type), "_", " ")), cmp.Or(tones[e.Type], Faint)
+}
+
+func lowered(terms, asked store.Terms) bool { return store.Action{Terms: terms, Asked: asked}.Edited() }
+
+// taken lists the lines of some terms, each with its units if it has several: a × 2, b.
+func taken(t store.Terms) string {
+	lines := make([]string, len(t.Lines))
+	for i, id := range t.Lines {
+		if lines[i] = string(id); t.Units[id] > 0 {
+			lines[i] += fmt.Sprint(" × ", t.Units[id])
+		}
+	}
+	return join(lines, ", ")
 }
 
 // Summary says on one line what a record is about.
@@ -51,8 +66,22 @@ func subject(e guard.Entry) string {
 	case e.Creation != nil:
 		return "a new store"
 	case e.Import != nil:
-		return fmt.Sprintf("%s, %s, %s", Count(e.Import.Customers, "customer"), Count(e.Import.Invoices, "invoice"),
-			Count(e.Import.Tracks, "track"))
+		brought := []string{Count(e.Import.Customers, "customer"), Count(e.Import.Invoices, "invoice")}
+		if e.Import.Tracks > 0 {
+			brought = append(brought, Count(e.Import.Tracks, "track"))
+		}
+		if e.Import.Products > 0 {
+			brought = append(brought, Count(e.Import.Products, "product"))
+		}
+		return join(brought, ", ")
+	case e.Page != "":
+		return "the " + string(e.Page) + " page"
+	case e.Confirmation != nil:
+		return "what is left on order " + string(e.Confirmation.Invoice)
+	case e.Converted != "":
+		return "amounts in " + e.Converted.Code()
+	case e.Upgrade != nil:
+		return "to this release's format"
 	case e.Policy != "":
 		return "policy " + Hash(e.Policy)
 	case e.Context != nil:
@@ -95,7 +124,13 @@ func Record(e guard.Entry) []Row {
 	r.add("When", Plain, "%s", e.At.Local().Format("2006-01-02 15:04:05 MST"))
 	r.add("By", Plain, "%s (%s)", e.Actor, e.Role)
 	if e.Terms != nil && e.Terms.Invoice != "" {
-		r.add("Invoice", Plain, "%s", join([]string{string(e.Terms.Invoice), join(e.Terms.Lines, ", ")}, ", lines "))
+		r.add("Invoice", Plain, "%s", join([]string{string(e.Terms.Invoice), taken(*e.Terms)}, ", lines "))
+	}
+	if e.Origin != nil && e.Origin.TypedBy != "" {
+		r.add("Typed by", Held, "%s, as the customer", e.Origin.TypedBy)
+	}
+	if e.Origin != nil && e.Origin.RaisedBy != "" {
+		r.add("Raised", Plain, "by %s, in their own name", e.Origin.RaisedBy)
 	}
 	if e.Terms != nil && e.Terms.Amount != e.Subject.Amount {
 		r.add("Edited", Plain, "lowered from %s", e.Subject.Money())
@@ -133,7 +168,7 @@ func Record(e guard.Entry) []Row {
 		r.add("Answer", Good, "“%s”", e.Note)
 	case e.Type == store.EventHandoffAnswered:
 		r.add("Reply", Good, "“%s” (to the customer)", e.Note)
-	case e.Type != store.EventPolicyApplied:
+	case e.Type != store.EventPolicyApplied && e.Type != store.EventPageApplied:
 		r.add("Note", Plain, "%s", e.Note)
 	}
 	return r

@@ -39,7 +39,10 @@ func (d Desk) Reject() {
 
 // Edit asks which items, or what lower amount, to approve.
 func (d Desk) Edit() {
-	portions := view.Portions(d.Card)
+	var portions []view.Portion
+	if !d.Card.Is(store.Cancellation) { // that is of the whole order, or none of it
+		portions = view.Portions(d.Card)
+	}
 	d.Pick(Picking{
 		Title: fmt.Sprintf("Edit %s, for %s", d.Card.ID, d.Card.Name), Portions: portions, All: true,
 		Most: d.Card.Money(), MostIs: "proposed", Nothing: "Pick at least one item, or reject it instead.",
@@ -80,11 +83,12 @@ func editOf(asked []view.Portion, picked Picked) ([]store.LineID, map[store.Line
 // after is the action as the decision would leave it.
 func (d *draft) after() store.Action {
 	a := d.Card.Action
-	a.Terms, a.Reason, a.AwaitingReturn = d.terms, d.decision.Reason, d.decision.OnReturn
+	a.Terms, a.Reason, a.AwaitingReturn = d.terms, d.decision.Reason, false
 	switch {
 	case d.decision.Choice == guard.Reject:
 		a.Status = store.Rejected
-	case d.decision.OnReturn:
+	case d.decision.Choice == guard.Approve && (d.decision.OnReturn || a.OnReturn):
+		a.AwaitingReturn = true
 	case d.Card.External:
 		a.Status, a.Payout.State = store.Applied, store.PayoutOwed
 	default:
@@ -95,6 +99,11 @@ func (d *draft) after() store.Action {
 
 func (d *draft) edited() bool {
 	return d.decision.Amount != "" || d.decision.Lines != nil || d.decision.Units != nil
+}
+
+// onlyAVote says that it would be the first of two approvals.
+func (d *draft) onlyAVote() bool {
+	return d.Card.NeedsSecond && d.decision.Choice != guard.Reject && !d.edited()
 }
 
 // returnable says whether there are goods that could come back.
@@ -125,7 +134,8 @@ func (d *draft) askNote() {
 func (d *draft) wordKeys() []bind.Binding {
 	return []bind.Binding{
 		{Keys: bind.Keys("m"), Hint: "message", Help: "Add your own sentence, or a saved reply, to the notice",
-			Pace: bind.Last, Do: bind.Run(d.askMessage)},
+			Disabled: bind.Unless(!d.onlyAVote(), "The notice goes with the second approval: leave a note for that person."),
+			Pace:     bind.Last, Do: bind.Run(d.askMessage)},
 		{Keys: bind.Keys("tab"), Hint: "note", Help: "Add a private note", Pace: bind.Last, Do: bind.Run(d.askNote)},
 	}
 }
@@ -255,7 +265,7 @@ func (c confirmation) View(size look.Size) look.Block {
 	told := view.Row{Label: "Told", Text: "“" + strings.TrimSpace(c.Card.Tell(c.after())+" "+c.decision.Message) + "”"}
 	if c.Subject != "" {
 		told.Text += ", and the others likewise"
-	} else if c.Card.NeedsSecond && c.decision.Choice == guard.Approve && !c.edited() {
+	} else if c.onlyAVote() {
 		told = view.Row{Label: "Votes", Tone: view.Held, Text: "nothing is paid until a second person approves it too"}
 	}
 	rows := []view.Row{told}

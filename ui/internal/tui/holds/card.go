@@ -59,16 +59,7 @@ func readAction(a *app.App, row item) (d detail, err error) {
 		return d, err
 	}
 	c, now := d.card, a.Gate.Now()
-	d.item, d.face, d.context, d.transcript = row, view.CardOf(c, now), card.ContextOf(c, now), view.Transcript(c.Session)
-	var since []store.Message
-	for _, message := range c.Conversation {
-		if message.At.After(c.ProposedAt) || c.Session.Transcript == nil {
-			since = append(since, message)
-		}
-	}
-	if since != nil {
-		d.transcript = slices.Concat(d.transcript, []view.Row{{}, {Label: "Since"}}, view.Messages(since))
-	}
+	d.item, d.face, d.context, d.transcript = row, view.CardOf(c, now), card.ContextOf(c, now), view.WholeSession(c)
 	blocked := slices.ContainsFunc(c.Findings, func(f store.Finding) bool { return f.Effect == store.Blocked })
 	if c.Status == store.Held && c.Barred != nil && !blocked { // a block has a row of its own
 		d.face.Rows = append(d.face.Rows, view.Row{Label: "Not you", Part: view.Progress, Tone: view.Blocked, Text: view.Line(c.Barred.Error())})

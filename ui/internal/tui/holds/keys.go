@@ -98,7 +98,7 @@ func (s *Screen) decisionKeys() []bind.Binding {
 	if card.AwaitingReturn {
 		approve = "received"
 	}
-	lowerable := card.Amount > 0 || len(card.Lines) > 1 || len(card.Units) > 0
+	lowerable := card.Amount > 0 || card.Is(store.Replacement) && (len(card.Lines) > 1 || len(card.Units) > 0)
 	return []bind.Binding{
 		act("a", approve, held, "Approve it as proposed, or mark its return as received", cmp.Or(closed, s.barred()), bind.Run(desk.Approve)),
 		act("e", "edit", held && lowerable, "Approve part of it: some items or units, or a lower amount",

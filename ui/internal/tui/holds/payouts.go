@@ -62,7 +62,8 @@ func (s *Screen) askToRetry(desk card.Desk) {
 
 func (s *Screen) askToVoid(desk card.Desk) {
 	a, c := s.env.App, desk.Card
-	maybeSent := c.Payout.Uncertain || c.Payout.Pending || c.Payout.State == store.PayoutUnknown
+	// An agent that was told "applied" may have paid it itself.
+	maybeSent := c.Payout.Uncertain || c.Payout.Pending || c.Payout.State == store.PayoutUnknown || c.Token
 	form := card.Form{
 		Title: fmt.Sprintf("Void %s: %s?", c.ID, view.Terms(c.Terms)), Label: "Why", Verb: "void", Required: true,
 		Placeholder: "for the trail; the customer never sees it",
@@ -74,7 +75,7 @@ func (s *Screen) askToVoid(desk card.Desk) {
 	if maybeSent {
 		form.Label, form.Placeholder = "Checked", "what your billing system shows"
 		form.Rows = []view.Row{{Label: "Careful", Tone: view.Blocked,
-			Text: "it was sent, and the money may have moved. Look in your billing system first; if it is there, settle it instead"}}
+			Text: "the money may have moved. Look in your billing system first; if it is there, settle it instead"}}
 	}
 	desk.Write(form)
 }
@@ -82,10 +83,9 @@ func (s *Screen) askToVoid(desk card.Desk) {
 // askWhatIsLeft has the figure typed and not picked, since it must come from the billing system and not from this screen.
 func (s *Screen) askWhatIsLeft(desk card.Desk) {
 	a, order := s.env.App, desk.Card.Bill
-	lower, higher := max(order.Captured-order.Refunded, 0), order.LeftAtMost+order.Held
 	desk.Write(card.Form{
 		Title: fmt.Sprintf("What is left to refund on order %s?", order.Name()), Label: "Left", Verb: "confirm", Required: true,
-		Placeholder: order.Currency.Plain(lower) + " or " + order.Currency.Plain(higher),
+		Placeholder: order.Currency.Plain(order.Unpaid()) + " or " + order.Currency.Plain(order.UnpaidAtMost),
 		Rows:        []view.Row{{Label: "Doubt", Tone: view.Held, Text: order.Doubt + ". Type the figure that your billing system shows"}},
 		Send: func(left string) tea.Cmd {
 			confirm := func(context.Context) (guard.Invoice, error) { return a.Gate.Confirm(a.Reviewer, order.ID, left) }

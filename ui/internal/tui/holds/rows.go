@@ -57,7 +57,7 @@ func (s *Screen) flagsOf(a store.Action) (flags []string) {
 		switch id := string(f.Rule); {
 		case guard.Usual(a.Terms, f):
 		case id == strings.ToLower(id):
-			flags = append(flags, view.Words(id))
+			flags = append(flags, view.Words(strings.ReplaceAll(id, ":", " ")))
 		default:
 			flags = append(flags, f.Text)
 		}
