@@ -85,7 +85,7 @@ func TestEveryViewFitsAndKeepsOutsideTextHarmless(t *testing.T) {
 		{"esc / age:x", "write age:"}, {"esc l", "Nothing needs you"}, {"l", "T-1 Zed"}, {"a", "Answer T-1"}, {"esc c", "Close T-1"},
 		{"n v", "Orders 1"}, {"l", "Requests 1"}, {"l", "Began with"}, {"l", "No notes"}, {"ctrl+f Zed", "customer Zed"},
 		{"esc esc l", "Nothing has been blocked"}, {"l", "Nothing has been overridden"}, {"l", "H-2 Refund"},
-		{"O", "Grant an override"}, {"esc D", "Record a dispute"}, {"esc 7", "Waiting now"},
+		{"O", "Grant an override"}, {"esc D", "Record a dispute"}, {"esc 7", "Refunds"},
 		{"4", "Record"}, {"/ outcome:held enter", "held: H-2"}, {"s", "The story"}, {"esc o", "Keep only"},
 		{"esc 5", "CS-1"}, {"s", "Close the shift?"}, {"n u", "Nothing has been blocked"}, {"?", "Help"},
 	} {

@@ -102,7 +102,7 @@ func BenchmarkKeyPress(b *testing.B) {
 				keys = []string{"a", "backspace"}
 			case "Reports":
 				d.start(d.Show(t.name, ""))
-				d.until("Waiting now")
+				d.until("Refunds")
 			default:
 				d.start(d.Show(d.tabs[i].name, ""))
 			}

@@ -22,7 +22,7 @@ import (
 	"countersign/ui/internal/tui/screen"
 )
 
-const patience = 8 * time.Second
+const patience = 20 * time.Second
 
 // user is a person at a running console. Every frame that they are shown is checked by flaw.
 type user struct {

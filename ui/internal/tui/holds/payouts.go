@@ -63,7 +63,7 @@ func (s *Screen) askToRetry(desk card.Desk) {
 func (s *Screen) askToVoid(desk card.Desk) {
 	a, c := s.env.App, desk.Card
 	// An agent that was told "applied" may have paid it itself.
-	maybeSent := c.Payout.Uncertain || c.Payout.Pending || c.Payout.State == store.PayoutUnknown || c.Token
+	maybeSent := c.Payout.MayHaveLeft() || c.Token
 	form := card.Form{
 		Title: fmt.Sprintf("Void %s: %s?", c.ID, view.Terms(c.Terms)), Label: "Why", Verb: "void", Required: true,
 		Placeholder: "for the trail; the customer never sees it",
