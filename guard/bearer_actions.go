@@ -18,6 +18,8 @@ const (
 	awaitEvery = 100 * time.Millisecond
 	// repeatWindow is how long after its decision an action still answers the same proposal, made again with no key.
 	repeatWindow = time.Hour
+	// blockedWindow is the same for a block. It outlasts a client's timeout and no more, since a block can lift.
+	blockedWindow = 90 * time.Second
 	// retryHolds is a guess at when a reviewer will have made room.
 	retryHolds = time.Minute
 )
@@ -54,13 +56,21 @@ func impliedKey(tx *store.Tx, r *request, now time.Time) store.KeyHash {
 	for {
 		use, used := store.Keys.Get(tx, key)
 		a, _ := store.Actions.Get(tx, use.Action)
-		a = current(a, now)
-		decided := a.Status == store.Applied || a.Status == store.Rejected
-		if !used || a.Status == store.Held || a.Parked || decided && now.Sub(a.DecidedAt) < repeatWindow {
+		if !used || stillAnswers(current(a, now), now) {
 			return key
 		}
 		key = keyHash("after", string(key))
 	}
+}
+
+func stillAnswers(a store.Action, now time.Time) bool {
+	switch age := now.Sub(a.DecidedAt); a.Status {
+	case store.Applied, store.Rejected:
+		return age < repeatWindow
+	case store.Blocked:
+		return a.Parked || age < blockedWindow
+	}
+	return a.Status == store.Held
 }
 
 func (b *Bearer) admit(ctx context.Context, r *request) (Result, error) {

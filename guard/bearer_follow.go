@@ -43,7 +43,11 @@ func (b *Bearer) follow(actions []store.Action) []Followed {
 
 func (t *txn) followed(agent store.Name, a store.Action) Followed {
 	f := Followed{Action: a, Question: openQuestion(t.Tx, a), Tell: t.notice(a).String()}
-	if a.Status == store.Applied && a.Agent == agent {
+	switch {
+	case a.Status != store.Applied || a.Agent != agent:
+	case a.Payout.State == "": // nothing is owed, so there is nothing to check
+		f.PayoutKey = keyPrefix(t.Tx) + string(a.ID)
+	default:
 		in := t.instruction(a, false)
 		f.PayoutKey, f.Stop = in.Key, in.Stop
 	}

@@ -132,6 +132,25 @@ func (g *Gate) Webhooks() (hooks []Webhook, err error) {
 	return hooks, err
 }
 
+// LostWebhooks lists the files in the key folder of webhooks that the store doesn't have, as after it is restored from a
+// backup that is older than they are.
+func (g *Gate) LostWebhooks() (paths []string, err error) {
+	hooks, err := g.Webhooks()
+	if err != nil {
+		return nil, err
+	}
+	keyDir, _ := g.config.keyDir()
+	files, err := os.ReadDir(keyDir)
+	for _, file := range files {
+		path := filepath.Join(keyDir, file.Name())
+		isEndpoint, _ := filepath.Match(filepath.Base(g.endpointFile("W-*")), file.Name())
+		if isEndpoint && !slices.ContainsFunc(hooks, func(h Webhook) bool { return g.endpointFile(h.ID) == path }) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
 var errNoWebhook = errors.New("there is no such webhook: `console webhook list` shows their ids")
 
 // RemoveWebhook stops a webhook, and deletes its address and secret. Events that were waiting for it aren't sent.

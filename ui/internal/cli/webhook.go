@@ -152,11 +152,25 @@ func (c *console) webhookDeliverCmd() *cobra.Command {
 			return fmt.Errorf("%w\nNo event is lost: run it again once that is mended", failed)
 		}
 		if err == nil && attempts == 0 && !c.json {
-			c.note("No event was due. `console webhook list` shows where each webhook stands.")
+			c.note("No event was due.")
 		}
-		return err
+		return cmp.Or(err, c.noteIdleWebhooks(a.Gate))
 	})
 	return cmd
+}
+
+// noteIdleWebhooks says why nothing was sent, where that isn't for lack of events.
+func (c *console) noteIdleWebhooks(gate *guard.Gate) error {
+	hooks, err := gate.Webhooks()
+	if err == nil && hooks == nil && !c.json {
+		c.note(noWebhooks)
+	}
+	for _, hook := range hooks {
+		if hook.Disabled {
+			c.note("warning: %s is disabled, and its events wait until `console webhook test %[1]s` gets through", hook.ID)
+		}
+	}
+	return err
 }
 
 // attempt prints a delivery, and returns a failure in words.
@@ -203,6 +217,11 @@ func examineWebhooks(gate *guard.Gate) (findings []finding) {
 				s.ID, s.Host, s.WaitingText(), view.Time(s.WaitingSince))
 		}
 		findings = append(findings, line)
+	}
+	lost, _ := gate.LostWebhooks() // the store has just been read, and the signing key from that folder
+	for _, path := range lost {
+		findings = append(findings, finding{"webhook", stateNote,
+			path + " is for a webhook that this store doesn't have: add its address again if you want it, and delete the file"})
 	}
 	return findings
 }

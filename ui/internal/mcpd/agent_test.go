@@ -86,7 +86,9 @@ func TestARepeatedCallRaisesOneCard(t *testing.T) {
 	s.decide(guard.Decision{Action: "H-5", Choice: guard.Reject, Reason: "duplicate"})
 	bot.call(propose, fmt.Sprintf(part, "late"), `"id":"H-5"`, `"status":"rejected"`)
 	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-6"`, `"status":"blocked"`)
+	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-6"`)
 	s.decide(guard.Decision{Action: "H-5", Choice: guard.Reopen})
+	s.pass(2 * time.Minute)
 	bot.call(propose, fmt.Sprintf(part, "very late"), `"id":"H-5"`, `"status":"held"`)
 }
 
