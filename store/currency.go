@@ -67,6 +67,9 @@ func (c Currency) Code() string {
 
 // Decimals is the number of decimal places that its amounts have: 2 for USD, 0 for JPY.
 func (c Currency) Decimals() int {
+	if c == USD { // most amounts are, and an import asks millions of times
+		return 2
+	}
 	code := c.Code()
 	if places, both := twoScales[code]; both {
 		if string(c) == code {

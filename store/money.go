@@ -58,6 +58,9 @@ var (
 // Parse reads an amount as people type it: 12.5, 12,50, $12.50, 1,250.00 or 12.50 USD. It refuses a negative amount,
 // a fraction of the smallest unit, and 1,250, which is a thousand times more in one country than in another.
 func (c Currency) Parse(text string) (Cents, error) {
+	if amount, ok := c.parsePlain(text); ok {
+		return amount, nil
+	}
 	number := c.bare(strings.ToUpper(strings.TrimSpace(text)))
 	if strings.HasPrefix(number, "-") {
 		return 0, fmt.Errorf("the amount %q is negative", text)
@@ -77,6 +80,17 @@ func (c Currency) Parse(text string) (Cents, error) {
 		}
 	}
 	return 0, fmt.Errorf("%q is not an amount in %s: write it like %s", text, c.Code(), c.Plain(1250))
+}
+
+// parsePlain reads just what Plain writes, which is nearly every amount in an export, several times quicker than Parse's
+// patterns do.
+func (c Currency) parsePlain(text string) (Cents, bool) {
+	whole, fraction, pointed := strings.Cut(text, ".")
+	if len(fraction) != c.Decimals() || pointed && fraction == "" {
+		return 0, false
+	}
+	amount, err := strconv.ParseUint(whole+fraction, 10, 63)
+	return Cents(amount), err == nil && Cents(amount) <= MaxCents //nolint:gosec // it has 63 bits
 }
 
 // groupsThousands says that a number such as 1,250 reads only one way, since the currency's prices are whole units.

@@ -123,7 +123,12 @@ func (f *orderFile) identify(o *order, head *cells) error {
 	if head[currency] == "" && f.Currency == "" {
 		return errors.New("it has no currency: fill it in, or name one with --currency")
 	}
-	o.Currency, err = store.ParseCurrency(cmp.Or(head[currency], string(f.Currency)))
+	code := cmp.Or(head[currency], string(f.Currency))
+	if o.Currency = f.currencies[code]; o.Currency == "" {
+		if o.Currency, err = store.ParseCurrency(code); err == nil {
+			f.currencies[code] = o.Currency
+		}
+	}
 	return err
 }
 

@@ -23,9 +23,10 @@ type orderFile struct {
 	usable []usableOrder
 	people []store.Persona
 
-	// mu guards scratch, which is reused because a row is large, and the table's dates.
-	mu      sync.Mutex
-	scratch []row
+	// mu guards scratch, which is reused because a row is large, and what is remembered of dates and currencies.
+	mu         sync.Mutex
+	currencies map[string]store.Currency
+	scratch    []row
 }
 
 type group struct{ first, last, rows int32 }
@@ -39,7 +40,7 @@ type usableOrder struct {
 var errNoCurrency = errors.New("it has no column currency: add one, or name the currency with --currency")
 
 func readOrders(ctx context.Context, t *table, into *File) error {
-	f := &orderFile{table: t, strays: map[[2]string]int{}}
+	f := &orderFile{table: t, strays: map[[2]string]int{}, currencies: map[string]store.Currency{}}
 	f.packed.places, f.packed.faults = map[string]int{}, map[int32]error{}
 	if err := f.gather(ctx); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -26,9 +27,11 @@ var (
 // parseID undoes what spreadsheets and data frames do to an id: '007, ="007", 7.0 and 1,007. It is empty for their ways
 // to write nothing, which would otherwise make one customer of all who have no id.
 func parseID(text string) (string, error) {
-	text = unquoted(text)
-	if narrow := width.Fold.String(text); narrow != text && strings.Trim(narrow, "#0123456789") == "" {
-		text = narrow
+	if text = unquoted(text); text == "" || isNumber(text) {
+		return text, nil
+	}
+	if utf8.RuneCountInString(text) != len(text) && isNumber(width.Fold.String(text)) {
+		text = width.Fold.String(text)
 	}
 	switch {
 	case slices.ContainsFunc(noID, func(word string) bool { return strings.EqualFold(word, text) }):
@@ -45,6 +48,11 @@ func parseID(text string) (string, error) {
 	return wholeDecimal.ReplaceAllString(text, "$1"), nil
 }
 
+// isNumber says that an id is such as 1001 or #1001.
+func isNumber(id string) bool {
+	return !strings.ContainsFunc(strings.TrimPrefix(id, "#"), func(r rune) bool { return r < '0' || r > '9' })
+}
+
 // unquoted takes off what keeps a spreadsheet from reading a cell as a number.
 func unquoted(text string) string {
 	if quoted, ok := strings.CutPrefix(text, `="`); ok {
@@ -55,7 +63,7 @@ func unquoted(text string) string {
 
 // isZero says that a cell is empty, or an amount of nothing.
 func isZero(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= '1' && r <= '9' }) &&
+	return text == "" || !strings.ContainsFunc(text, func(r rune) bool { return r >= '1' && r <= '9' }) &&
 		(strings.Contains(text, "0") || strings.Trim(text, "-– ") == "")
 }
 
