@@ -76,7 +76,11 @@ type History struct {
 	Steps []Step
 }
 
-const ordersInShop = 3
+// Things happen to the first few orders. The others are placed while the exports catch up.
+const (
+	busyOrders   = 3
+	ordersInShop = busyOrders + 2
+)
 
 // episodes are steps that tend to come together, with how often they come. The calm ones keep files and payouts in step.
 var episodes = []struct {
@@ -121,7 +125,7 @@ func Generate(seed uint64) History {
 	add(0, Place, ExportOrders, Import)
 	for range 12 + random.IntN(10) {
 		// Most of it happens to one order, since faults lie between two things that happen to the same one.
-		add(max(random.IntN(3*ordersInShop)-2*ordersInShop, 0), choices[random.IntN(len(choices))]...)
+		add(max(random.IntN(3*busyOrders)-2*busyOrders, 0), choices[random.IntN(len(choices))]...)
 	}
 	add(0, LeadLooks, AskRest, Review, Pay) // whatever the gate wrongly believes to be left now leaves
 	return h

@@ -237,17 +237,18 @@ func (r *run) restore() error {
 	return err
 }
 
-// catchUp is two quiet days. Each day the outbox is cleared, and then everything is exported and imported.
+// catchUp is two quiet days. Each day the outbox is cleared, the shop makes a sale, and everything is exported and
+// imported. Without --as-of, only that sale tells a new export from a copy of an old one.
 func (r *run) catchUp() error {
 	r.say("-- the exports catch up")
 	done := r.Done
 	defer func() { r.Done = done }()
 	r.Done = map[Kind]int{}
-	files := []Step{{Kind: ExportOrders}, {Kind: Import}, {Kind: ExportLists}, {Kind: Import}}
-	clearOutbox := []Step{{Kind: Pay}, {Kind: LeadLooks, N: 1}}
-	for _, steps := range [][]Step{clearOutbox, files, clearOutbox, files} {
-		r.now = r.now.Add(12 * time.Hour)
-		for _, step := range steps {
+	for sale := busyOrders; sale < ordersInShop; sale++ {
+		r.now = r.now.Add(24 * time.Hour)
+		for _, step := range []Step{
+			{Kind: Pay}, {Kind: LeadLooks, N: 1}, {Kind: Place, Order: sale}, {Kind: ExportOrders}, {Kind: Import}, {Kind: ExportLists}, {Kind: Import},
+		} {
 			if err := r.take(step); err != nil {
 				return fmt.Errorf("%s: %w", step.Kind, err)
 			}
