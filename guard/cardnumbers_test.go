@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -136,7 +137,8 @@ func TestNoCardNumberInANoteOrPayoutIsStored(t *testing.T) {
 	d := external(t)
 	a := d.hold(refund(ada, "101"))
 	for _, choice := range []guard.Choice{guard.Escalate, guard.Reject, guard.Reopen} {
-		must(d.Decide(reviewer, guard.Decision{Action: a.ID, Choice: choice, Reason: "other", Note: withCard}))
+		by := map[guard.Choice]store.Name{guard.Escalate: trainee}[choice]
+		must(d.Decide(cmp.Or(by, reviewer), guard.Decision{Action: a.ID, Choice: choice, Reason: "other", Note: withCard}))
 	}
 	must(d.Decide(lead, guard.Decision{Action: a.ID, Choice: guard.Approve, Note: withCard}))
 	equal(t, "notes on the card", len(d.card(a).Notes), 4)
