@@ -61,13 +61,19 @@ func (t *txn) needsSecond(a store.Action, terms store.Terms) bool {
 	if t.requested(a, terms).Amount <= t.policy.SecondApproverOver(terms.Currency) {
 		return false
 	}
-	if _, limited := t.policy.LimitsFor(terms.Currency); !limited {
-		if proposed, _ := trail.Read(t.Tx, a.ProposedIn); proposed.Version == 1 { // format 1 had no second approver there
-			return false
-		}
+	if _, limited := t.policy.LimitsFor(terms.Currency); !limited && t.decidedAlone(a, terms) {
+		return false
 	}
 	a.Votes = slices.DeleteFunc(slices.Clone(a.Votes), func(name store.Name) bool { return name.Folded() == t.actor.Folded() })
 	return t.countVotes(a, terms) == 0
+}
+
+// decidedAlone keeps working a store of format 1, which had no second approver in a currency without limits: for the holds
+// that it had waiting, and for as long as it has nobody who could be the second.
+func (t *txn) decidedAlone(a store.Action, terms store.Terms) bool {
+	first, _ := trail.Read(t.Tx, 1)
+	proposed, _ := trail.Read(t.Tx, a.ProposedIn)
+	return proposed.Version == 1 || first.Version == 1 && !t.hasColleague(terms.Money())
 }
 
 // countVotes counts an earlier vote only if it was for these terms, by someone who may still approve them.
@@ -91,6 +97,9 @@ func (t *txn) leadVoted(a store.Action) bool {
 // mayReopen keeps a refusal from being undone by someone below whoever made it, or by someone who passed the request on.
 func (t *txn) mayReopen(a store.Action) error {
 	need := senior("reopen it")
+	if err := t.become(t.actor, need); err != nil && a.Status != store.Blocked {
+		return err
+	}
 	if a.Status == store.Blocked {
 		need = lead("reopen what the gate blocked")
 	} else if a.Status != store.Expired && t.decidedAs(a) == store.RoleLead {

@@ -25,7 +25,6 @@ func (g *Gate) OpenDispute(by store.Name, customer store.CustomerID, invoice sto
 		d = store.Dispute{ID: id, Customer: record.Customer, Invoice: invoice, OpenedAt: t.now}
 		record.Type, record.Dispute = store.EventDisputeOpened, &d
 		t.record(record)
-		t.review(invoice, nil)
 		return nil
 	})
 	return d, err

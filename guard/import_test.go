@@ -29,7 +29,7 @@ func TestAChangedRowIsReplacedAndItsRefundsStay(t *testing.T) {
 	d.approve(d.hold(refund(ada, "101", "a")))
 	shop := smallShop()
 	shop.Customers[0].Details.Name, shop.Invoices[0] = "Ada Byron", bill("101", ada, day, 1000, 500)
-	equal(t, "rows changed", must(d.Import(t.Context(), lead, shop, guard.Importing{})).Changed, 2)
+	equal(t, "rows changed", must(d.Import(t.Context(), lead, shop, guard.Importing{})).Changed, 3) // the name, the invoice, and its history
 	equal(t, "the name", d.account(ada).Details.Name, "Ada Byron")
 	equal(t, "invoices", d.account(ada).Invoices, 4)
 	equal(t, "what is left", d.hold(refund(ada, "101")).Amount, 500)

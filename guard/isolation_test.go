@@ -106,7 +106,7 @@ func TestARowFiledUnderTheWrongCustomerStopsTheRead(t *testing.T) {
 		},
 		"past refund": {
 			func(tx *store.Tx) {
-				store.PastRefunds.Of(bob).Put(tx, "r", store.PastRefund{Customer: ada, Invoice: "201"})
+				store.Histories.Of(bob).Put(tx, "201", store.History{Customer: ada, Refunds: []store.ListedRefund{{Amount: 100}}})
 			},
 			[]read{invoices, requests},
 		},

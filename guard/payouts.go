@@ -208,7 +208,8 @@ func owed(a store.Action) error {
 	return nil
 }
 
-// Settle records by hand that the billing system has carried out an action, even one that has since been voided.
+// Settle records by hand that the billing system has carried out an action, even one that was voided after it
+// may have been sent.
 func (g *Gate) Settle(by store.Name, id store.ActionID, ref string) (a store.Action, err error) {
 	if ref, err = checkText("reference", ref); err != nil {
 		return a, err
@@ -218,8 +219,6 @@ func (g *Gate) Settle(by store.Name, id store.ActionID, ref string) (a store.Act
 	err = g.writeAs(by, senior("settle it"), func(t *txn) error {
 		if a, err = t.action(id); err != nil {
 			return err
-		} else if a.Payout.State == store.PayoutVoided && a.Payout.Attempts == 0 && !a.Token && t.role != store.RoleLead {
-			return fmt.Errorf("%s was voided before it was sent: if it was paid all the same, ask a lead to settle it", a.ID)
 		}
 		a, err = t.settle(a, ref)
 		return err
@@ -229,7 +228,7 @@ func (g *Gate) Settle(by store.Name, id store.ActionID, ref string) (a store.Act
 
 // settle takes a late result for a voided action too, since the money has moved whatever the books said.
 func (t *txn) settle(a store.Action, ref string) (store.Action, error) {
-	if err := owed(a); err != nil && a.Payout.State != store.PayoutVoided {
+	if err := owed(a); err != nil && (a.Payout.State != store.PayoutVoided || !a.Payout.Uncertain && !a.Token) {
 		return a, err
 	}
 	return t.payoutEvent(a, store.EventSettled, ref), nil

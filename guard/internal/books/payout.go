@@ -49,7 +49,7 @@ func follow(p *store.Payout, before store.Payout, r store.Record, now store.Mome
 			p.Sent, p.ByHand = store.Moment{}, false
 		}
 	case store.EventVoided:
-		p.Pending = false
+		p.Pending, p.Uncertain = false, before.MayHaveLeft()
 	case store.EventSettled:
 		p.ByHand, p.Pending, p.SettledAt = before.Sent.At.IsZero(), false, r.At
 		fallthrough

@@ -59,7 +59,9 @@ func reversed(s Sources, ours []store.Claim, listed []listing) (ids []store.Acti
 	for _, c := range ours {
 		stands := slices.ContainsFunc(listed, func(r listing) bool { return r.ours == c.Action })
 		failed := func(r listing) bool {
-			return r.failed() && (r.ID != "" && r.ID == s.Reference(c) || r.Ours == c.Action && r.FailedAt.After(c.Payout.SettledAt))
+			// The billing system keeps listing an attempt that failed, though a later one or a person has since paid.
+			since := r.Ours == c.Action && !r.Live && r.FailedAt.After(c.Payout.SettledAt)
+			return r.failed() && (r.ID != "" && r.ID == s.Reference(c) || since)
 		}
 		if c.Payout.State == store.PayoutSettled && !c.Lost && !stands && slices.ContainsFunc(listed, failed) {
 			ids = append(ids, c.Action)
