@@ -14,6 +14,7 @@ func TestTheSlicesOfARequestAddUp(t *testing.T) {
 	refused(t, errOf(d.edit(reviewer, rest, "50")), "$50.00 of this request is paid already", "limit")
 	d.approve(rest)
 
+	d = newDesk(t)
 	a = must(d.edit(lead, d.hold(refundOf(ada, "big", "1300")), "1000"))
 	rest = must(d.decide(lead, guard.Approve, d.reopen(a)))
 	equal(t, "the second slice after one approval", rest.Status, store.Held)

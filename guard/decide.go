@@ -36,7 +36,10 @@ type Decision struct {
 	Action store.ActionID
 	// Version is the one that the reviewer saw. If it is set and the action has changed, the decision is refused.
 	Version int
-	Choice  Choice
+	// Epoch is that of the [Overview] that they saw it under. If it is set and the store has since been rebuilt or restored,
+	// the id may be another action's, and the decision is refused.
+	Epoch  string
+	Choice Choice
 	// Amount, as people type it, or Lines lowers an approval.
 	Amount string
 	Lines  []store.LineID
@@ -56,6 +59,16 @@ type Decision struct {
 
 // ErrRechecked marks an approval that today's facts stopped. The action stays held, with the reason on its card.
 var ErrRechecked = errors.New("not approved")
+
+// ErrRebuilt is the error for a decision that was made on a store that has since been replaced.
+var ErrRebuilt = errors.New("the store was rebuilt or restored since you saw this card: look at the queue again")
+
+// epoch changes when the store is rebuilt, or restored to an earlier state. The first policy's seal is salted, so no two
+// stores share it.
+func epoch(tx *store.Tx) string {
+	setup, _ := store.Settings.Get(tx, store.SetupKey)
+	return fmt.Sprint(trail.Leaf(tx, foundingRecords), setup.LossIn)
+}
 
 // Decide carries out a reviewer's decision in one transaction, with no model, and returns the action as it then is. An
 // approval that needs a second approver leaves it held.
@@ -78,6 +91,9 @@ func (g *Gate) Decide(by store.Name, d Decision) (a store.Action, err error) {
 }
 
 func (t *txn) decide(d Decision) (store.Action, error) {
+	if d.Epoch != "" && d.Epoch != epoch(t.Tx) {
+		return store.Action{}, ErrRebuilt
+	}
 	if err := t.checkReason(d); err != nil {
 		return store.Action{}, err
 	}

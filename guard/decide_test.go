@@ -45,6 +45,16 @@ func TestADecisionOnAnOldVersionIsRefused(t *testing.T) {
 	d.is(must(d.Decide(lead, guard.Decision{Action: "1", Version: now.Version, Choice: guard.Approve})), store.Applied, "refund")
 }
 
+func TestADecisionMadeBeforeARestoreIsRefused(t *testing.T) {
+	d := newDesk(t)
+	backup, seen := d.backup(), must(d.Overview(lead)).Epoch
+	a := d.hold(refund(ada, "101"))
+	must(d.Decide(lead, guard.Decision{Action: a.ID, Choice: guard.Claim, Epoch: seen}))
+	must(d.restore(backup, true))
+	_, err := d.Decide(lead, guard.Decision{Action: a.ID, Choice: guard.Approve, Epoch: seen})
+	equal(t, "the error", errors.Is(err, guard.ErrRebuilt), true)
+}
+
 func TestANewReasonToHoldIsShownBeforeItCanBeApproved(t *testing.T) {
 	d := newDesk(t)
 	a := d.hold(refund(ada, "101"))

@@ -123,7 +123,7 @@ func TestAStoreInRupeesCountsWholeOnesUntilALeadConvertsIt(t *testing.T) {
 	d.ok(d.Convert("lee", "pkr"))
 	says(t, d.everyBalance(), "#1001 PKR/2 499800 499800 0 0", "#1002 PKR/2 400000 300000 0 100000")
 	equal(t, "the new order", again().Left, 249950)
-	equal(t, "a new hold", d.hold(refundOf("1", "1002", "999.50")).Amount, 99950)
+	equal(t, "a new request", must(d.propose(refundOf("1", "1002", "999.50"))).Amount, 99950)
 	refused(t, d.Convert("lee", "PKR"), "nothing to convert")
 }
 
@@ -149,9 +149,4 @@ func TestTheUpgradeIsPartOfTheFirstWriteThatCommits(t *testing.T) {
 	d.addLead()
 	d.addLead()
 	equal(t, "records after one upgrade and two writes", d.records(), 21)
-}
-
-// format2.zip is the parcels demo shop as it is first made.
-func TestAStoreOfFormat2OpensWholeAndTakesWrites(t *testing.T) {
-	t.Skip("made last")
 }

@@ -62,7 +62,7 @@ func TestAnApprovalWaitsForItsReturnWithItsClockStopped(t *testing.T) {
 	refused(t, errOf(p.decide(lead, guard.Approve, a)), "receive it")
 	refused(t, errOf(p.Decide(trainee, guard.Decision{Action: a.ID, Choice: guard.Receive, Units: map[store.LineID]int{"1": 1}})), "limit")
 	a = must(p.decide(trainee, guard.Receive, a))
-	equal(t, "the outcome", fmt.Sprint(a.Status, a.Amount, a.DecidedBy, a.Paused), "applied3000rui 480h0m0s")
+	equal(t, "the outcome", fmt.Sprint(a.Status, a.Amount, a.DecidedBy, a.Paused), "applied3000rui480h0m0s")
 }
 
 func TestAReturnIsCheckedAgainWhenItArrives(t *testing.T) {

@@ -136,6 +136,13 @@ func TestWhatIsLeftAfterOrdinarySequences(t *testing.T) {
 			p.export(6000)
 			p.left(4000, 4000)
 		},
+		"a file with a newer order than our refund has that refund": func(p *parcels) {
+			p.pay("40", "re_a")
+			file := p.file(6000)
+			file.Invoices = append(file.Invoices, bill("#1002", bob, -time.Hour, 100))
+			p.load(file)
+			p.left(4000, 4000)
+		},
 		"or until a later one has ours on top": func(p *parcels) {
 			p.pay("30", "re_a")
 			p.export(6000)

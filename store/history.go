@@ -21,10 +21,11 @@ type Moment struct {
 
 // Sighting is one file's figures for an order.
 type Sighting struct {
-	// Moment is the latest that the file can be from, and After the earliest.
+	// Moment is the latest that the file can be from, and After the earliest. Newest is the date of its newest order.
 	Moment
-	After time.Time `json:"after,omitzero"`
-	Live  bool      `json:"live,omitempty"`
+	After  time.Time `json:"after,omitzero"`
+	Newest time.Time `json:"newest,omitzero"`
+	Live   bool      `json:"live,omitempty"`
 
 	Payment    Payment `json:"payment,omitempty"`
 	Total      Cents   `json:"total_cents"`

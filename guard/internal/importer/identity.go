@@ -73,8 +73,11 @@ func (s *Stager) identify() pass {
 		if was.Invoice != invoice.ID || was.Customer != "" && was.Customer != invoice.Customer {
 			s.stored[order[i]] = was
 		}
-		if invoice.Date.After(s.file.After) && !invoice.Date.After(s.file.At) { // a file is no older than its newest order
-			s.file.After = invoice.Date
+		if invoice.Date.After(s.file.Newest) && !invoice.Date.After(s.file.At) {
+			s.file.Newest = invoice.Date
+		}
+		if s.file.Newest.After(s.file.After) { // a file is no older than its newest order
+			s.file.After = s.file.Newest
 		}
 	}}
 }

@@ -60,7 +60,8 @@ func (s *Stager) invoices() pass {
 
 func (s *Stager) sight(invoice store.Invoice) store.Sighting {
 	seen := orders.Sight(invoice)
-	if seen.Moment, seen.After, seen.Live = s.file.Moment, s.file.After, s.file.Live; s.shop.Totals {
+	seen.Moment, seen.After, seen.Newest, seen.Live = s.file.Moment, s.file.After, s.file.Newest, s.file.Live
+	if s.shop.Totals {
 		seen.Refunded = new(store.Cents)
 	}
 	return seen

@@ -47,6 +47,12 @@ func (k *known) due(seen store.Sighting) bool {
 	return k.possible(seen) && !k.absent && !settled.IsZero() && !seen.After.Before(settled.Truncate(time.Second))
 }
 
+// overtaken says whether a file has an order from after the billing system told us that it had paid. A file's figures can
+// lag behind its time, but not behind its own rows, so it then has this too if it has room.
+func (k *known) overtaken(seen store.Sighting) bool {
+	return !k.claim.Payout.ByHand && seen.Newest.After(k.claim.Payout.SettledAt)
+}
+
 func readTotals(s Sources, ours []store.Claim, listed []listing) (t totals) {
 	for _, c := range ours {
 		if !slices.ContainsFunc(listed, func(r listing) bool { return r.ours == c.Action }) {
@@ -115,7 +121,8 @@ func (t *totals) see(seen store.Sighting, rest store.Cents) {
 	wasDoubted := t.doubted()
 	ends := seen.Live || wasDoubted && seen.After.After(t.doubtedAt) && max(rest, 0) >= t.least
 	for _, k := range open((*known).due) {
-		if k.absent = k.amount() > rest-t.least; ends && !k.absent {
+		k.absent = k.amount() > rest-t.least
+		if !k.absent && (ends || k.overtaken(seen)) {
 			take(k)
 		}
 	}
