@@ -79,7 +79,6 @@ func inMenu(d Decision, code store.Reason) bool {
 }
 
 func TestCasesComeInContrastingPairs(t *testing.T) {
-	t.Parallel()
 	d := shipped("", 1)
 	if ids := groups(d.Cases, func(c Case) string { return c.ID }); len(ids) != len(d.Cases) {
 		t.Error("the shops share an id, and results are kept by id")
@@ -91,9 +90,10 @@ func TestCasesComeInContrastingPairs(t *testing.T) {
 		if len(pair) != 2 {
 			t.Fatalf("%q has %d cases", pair[0].Skill, len(pair))
 		}
-		a, b := deal(t, d, pair[0].ID), deal(t, d, pair[1].ID)
-		if a.right.Decision == b.right.Decision && (a.right.Amount == worth(a.Hold)) == (b.right.Amount == worth(b.Hold)) {
-			t.Errorf("both cases of %q have the same answer", a.Skill)
+		// Whether a role may give the answer is the gate's to say, so a split request differs by that alone.
+		gist := func(key Key) string { return fmt.Sprint(key.Decision, key.named() || key.Amount+key.Less != "", key.Split) }
+		if gist(pair[0].Answer) == gist(pair[1].Answer) {
+			t.Errorf("both cases of %q have the same answer", pair[0].Skill)
 		}
 	}
 }

@@ -67,9 +67,9 @@ answer = { decision = "approve", lines = [1], reasons = ["defective"], why = "On
 	}
 	u.goesThrough([][2]string{
 		{"", "all 1 case"}, {"enter", "PRACTICE 1/1"}, {"", "may approve up to $50.00"}, {"H", "Only a lead"}, {"p", "charge on 1: settled"},
-		{"esc t", "Chat with Zed"}, {"esc b", "Rule 1"}, {"esc a", "Why approve it?"}, {"7", "2 of 3 marks"}, {"", "✗ $8.00; the answer is $3.00"},
-		{"w", "$5.00 overpaid"}, {"esc c", "▌ Said"}, {"esc enter", "PRACTICE, again 2/2"}, {"e j space", "Pays $3.00"},
-		{"enter 7", "3 of 3 marks"}, {"enter", "The drill is over"}, {"", "Overpaid $5.00"}, {"enter", "first, the 1 you missed"},
+		{"esc t", "Chat with Zed"}, {"esc b", "Rule 1"}, {"esc a", "Approve H-1"}, {"y", "Why approve it?"}, {"1", "2 of 3 marks"}, {"", "✗ $8.00; the answer is $3.00"},
+		{"w", "$5.00 overpaid"}, {"esc c", "▌ “The first is silent."}, {"esc enter", "PRACTICE, again 2/2"}, {"e j space", "$3.00"},
+		{"enter y 1", "3 of 3 marks"}, {"enter", "The drill is over"}, {"", "Overpaid $5.00"}, {"enter", "first, the 1 you missed"},
 		{"c", "approve too much: lee"}, {"esc d", "Progress of"},
 	})
 	if results := must(home.History()).Results; len(results) != 3 || results[1].Marks() != 2 || !results[2].Retry || results[1].Millis == 0 {
@@ -78,6 +78,29 @@ answer = { decision = "approve", lines = [1], reasons = ["defective"], why = "On
 	if records(u.app) != before {
 		t.Error("practice wrote to the live trail")
 	}
+}
+
+func TestAParcelDrillPicksUnitsAndWaitsForAReturnAsTheDeskDoes(t *testing.T) {
+	u, _ := trains(t, app.Practice{Cases: caseFile(t, `
+shop = "parcels"
+[[case]]
+id = "mugs"
+skill = "units"
+vary = 0
+customer = { name = "Zed" }
+invoices = [{ id = 1, days = 8, shipped = 7, lines = ["4 x 18.00 Mug", "12.00 Towel"] }]
+proposal = { invoice = 1, lines = [1] }
+answer = { decision = "on_return", units = { 1 = 2 }, reasons = ["changed_mind"], why = "Two are coming back." }
+`)})
+	u.goesThrough([][2]string{
+		{"", "all 1 case"}, {"enter", "4 of 4 × $18.00"}, {"", "may approve up to $150.00"}, {"e - -", "2 of 4"},
+		{"enter o", "on return?"}, {"y 6", "3 of 3 marks"}, {"", "✓ approve on return"}, {"", "✓ $36.00"},
+	})
+}
+
+func TestTheLobbyOffersBothShops(t *testing.T) {
+	u, _ := trains(t, app.Practice{Role: store.RoleLead})
+	u.goesThrough([][2]string{{"", "all 34 cases"}, {"m", "all 26 cases"}, {"m", "all 34 cases"}})
 }
 
 func TestALeadLiftsABlockAndIsToldWhatWasLeftOut(t *testing.T) {
@@ -99,6 +122,6 @@ answer = { decision = "approve", why = "It is small." }
 `)})
 	u.goesThrough([][2]string{
 		{"", "all 0 cases"}, {"enter", "No case is for this role"}, {"r s enter", "r let it stand"}, {"a", "has blocked this card"},
-		{"H", "Halt all payments?"}, {"n g 9", "3 of 3 marks"}, {"", "H-1 applied"}, {"enter", `case "small" is left out`},
+		{"H", "Halt all payments?"}, {"n g 8", "3 of 3 marks"}, {"", "H-1 applied"}, {"enter", `case "small" is left out`},
 	})
 }

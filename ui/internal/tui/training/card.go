@@ -37,7 +37,7 @@ func (s *Screen) desk(size look.Size) look.Block {
 	top, below := card.Layout(size)
 	above := s.filePane(top)
 	if size.Wide() {
-		left, right := top.Split(0)
+		left, right := top.Columns(min(size.Width*4/7, 100))
 		payments := look.Pane{Title: styles.Faint.Render("Payments"), Body: s.payments(right.Inner().Width), More: "p"}
 		above = look.Beside(s.filePane(left), styles.Pane(payments, right))
 	}
