@@ -83,7 +83,8 @@ func (b *Bearer) TakeTurn(caps Caps) (giveBack func(), err error) {
 			return &CapError{fmt.Sprintf("this token has had its %d turns: ask for a new one", caps.Token), b.token.Expires.Sub(now)}
 		}
 		if count(tx, day, 1) > caps.Day {
-			return &CapError{"chat has reached its limit for today: try again tomorrow", now.Truncate(24 * time.Hour).Add(24 * time.Hour).Sub(now)}
+			midnight := now.Truncate(24 * time.Hour).Add(24 * time.Hour)
+			return &CapError{"chat has reached its limit for today: try again tomorrow", midnight.Sub(now)}
 		}
 		return nil
 	})

@@ -125,7 +125,7 @@ func (q ActionQuery) checked() (ActionQuery, error) {
 		return q, errors.New(policy.Unknown("status", clip(Redact(string(q.Status)), maxID), statuses))
 	case q.Limit < 1 || q.Limit > pageSize:
 		return q, fmt.Errorf("limit must be from 1 to %d", pageSize)
-	case q.Before != "" && !(strings.HasPrefix(string(q.Before), "H-") && typedID.MatchString(string(q.Before))):
+	case q.Before != "" && (!strings.HasPrefix(string(q.Before), "H-") || !typedID.MatchString(string(q.Before))):
 		return q, errors.New("before must be an action's id, such as H-12")
 	}
 	return q, nil

@@ -56,7 +56,9 @@ func (who *caller) rights() (store.Rights, error) {
 
 func (c *console) tokenCmd() *cobra.Command {
 	var lasts time.Duration
-	cmd := &cobra.Command{Use: "token --customer ID | --agent NAME", Short: "Print a signed token for the HTTP routes and MCP", Args: takes(0)}
+	cmd := &cobra.Command{
+		Use: "token --customer ID | --agent NAME", Short: "Print a signed token for the HTTP routes and MCP", Args: takes(0),
+	}
 	who := callerFlags(cmd)
 	cmd.Flags().DurationVar(&lasts, "ttl", 0, "how long it lasts; by default 24h for a customer and 720h for an agent")
 	cmd.RunE = c.opened(func(_ context.Context, a *app.App, _ []string) error {

@@ -58,7 +58,9 @@ func (c *console) webhookAddCmd() *cobra.Command {
 		if isTerminal(c.stderr) {
 			c.note("Added %s. `console serve` or `console webhook deliver` sends its events, and `console webhook test` tries it.", hook.ID)
 		}
-		if ip, _ := netip.ParseAddr(hook.Host); !strings.HasPrefix(strings.ToLower(hook.URL), "https:") && !ip.IsLoopback() && hook.Host != "localhost" {
+		ip, _ := netip.ParseAddr(hook.Host)
+		local := ip.IsLoopback() || hook.Host == "localhost"
+		if !local && !strings.HasPrefix(strings.ToLower(hook.URL), "https:") {
 			c.warn([]string{"its events will cross the network in the clear: use an https address"})
 		}
 		return nil

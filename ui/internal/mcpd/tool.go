@@ -79,7 +79,8 @@ func (d *Door) handler(t tool) mcp.ToolHandler {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: guard.Redact(err.Error())}}}, nil
 		}
 		data, err := store.JSON(value)
-		return &mcp.CallToolResult{StructuredContent: json.RawMessage(data), Content: []mcp.Content{&mcp.TextContent{Text: string(data)}}}, err
+		asText := &mcp.TextContent{Text: string(data)} // for clients that don't read structured results
+		return &mcp.CallToolResult{StructuredContent: json.RawMessage(data), Content: []mcp.Content{asText}}, err
 	}
 }
 
