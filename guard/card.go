@@ -48,7 +48,11 @@ type Remark struct {
 	Event store.Event
 	By    store.Name
 	Text  string
-	// Action is what it is about, and At when it was written.
+}
+
+// DatedRemark is a remark with the action that it is about, and when it was written.
+type DatedRemark struct {
+	Remark
 	Action store.ActionID
 	At     time.Time
 }
@@ -82,7 +86,10 @@ func (t *txn) card(by store.Name, id store.ActionID) (card Card, err error) {
 		return card, err
 	}
 	setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
-	card = Card{Listed: list(t.Tx, a), Notes: remarks(t.Tx, a), DataAsOf: setup.DataAsOf}
+	card = Card{Listed: list(t.Tx, a), DataAsOf: setup.DataAsOf}
+	for _, dated := range remarks(t.Tx, a) {
+		card.Notes = append(card.Notes, dated.Remark)
+	}
 	card.Wording, card.External = t.wording(), t.policy.External
 	card.Session = session(t.Tx, a)
 	self := a.ID
@@ -134,7 +141,7 @@ func standing(a store.Action, today store.Ruling) []store.Finding {
 	return slices.DeleteFunc(slices.Clone(a.Findings), func(f store.Finding) bool { return slices.Contains(passed, f.Rule) })
 }
 
-func remarks(tx *store.Tx, a store.Action) (remarks []Remark) {
+func remarks(tx *store.Tx, a store.Action) (remarks []DatedRemark) {
 	notable := []store.Event{
 		store.EventApproved, store.EventVoted, store.EventRejected, store.EventEscalated, store.EventReopened,
 		store.EventVoided, store.EventNoted, store.EventRechecked, store.EventAsked, store.EventAnswered,
@@ -144,7 +151,7 @@ func remarks(tx *store.Tx, a store.Action) (remarks []Remark) {
 	for _, n := range slices.Backward(story) {
 		if record, _ := trail.Read(tx, n); record.Text != "" && slices.Contains(notable, record.Type) {
 			text := trail.Note(tx, a.Customer, record.Text)
-			remarks = append(remarks, Remark{Event: record.Type, By: record.Actor, Text: text, Action: a.ID, At: record.At})
+			remarks = append(remarks, DatedRemark{Remark{record.Type, record.Actor, text}, a.ID, record.At})
 		}
 	}
 	return remarks

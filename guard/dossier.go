@@ -20,7 +20,7 @@ type Dossier struct {
 	Requests []Listed
 	Threads  []store.Thread
 	// Notes are the remarks on their latest requests.
-	Notes []Remark
+	Notes []DatedRemark
 }
 
 // Dossier returns a customer's orders, requests, conversations and notes. Only staff may ask.
@@ -54,7 +54,7 @@ func (t *txn) dossier(customer store.CustomerID) Dossier {
 	}
 	d.Threads = store.Threads.Of(customer).Backward().List(t.Tx, pageSize)
 	slices.SortStableFunc(d.Threads, func(a, b store.Thread) int { return b.Updated.Compare(a.Updated) })
-	slices.SortStableFunc(d.Notes, func(a, b Remark) int { return b.At.Compare(a.At) })
+	slices.SortStableFunc(d.Notes, func(a, b DatedRemark) int { return b.At.Compare(a.At) })
 	return d
 }
 

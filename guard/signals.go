@@ -26,6 +26,8 @@ type Topic string
 const (
 	TopicEarlier Topic = "earlier_refunds"
 	TopicOutside Topic = "outside_refund"
+	TopicBank    Topic = "chargeback"
+	TopicRisk    Topic = "risk"
 	TopicProduct Topic = "product"
 	TopicSimilar Topic = "similar"
 )
@@ -79,8 +81,9 @@ func (t *txn) signals(a store.Action, orders []Invoice, decided []store.Action) 
 	if a.Status != store.Held {
 		return nil
 	}
-	signals := []Signal{t.earlierRefunds(a, orders), t.sameSizeOutside(a, orders)}
+	signals := []Signal{t.earlierRefunds(a, orders), t.sameSizeOutside(a, orders), chargeback(orders)}
 	if i := slices.IndexFunc(orders, func(o Invoice) bool { return o.ID == a.Invoice }); i >= 0 {
+		signals = append(signals, highRisk(a, orders[i]))
 		signals = append(signals, t.returnRates(a, orders[i].Lines)...)
 	}
 	signals = append(signals, precedents(a, decided))
@@ -151,6 +154,27 @@ func (t *txn) sameSizeOutside(a store.Action, orders []Invoice) Signal {
 		}
 	}
 	return Signal{}
+}
+
+func chargeback(orders []Invoice) Signal {
+	for _, order := range orders {
+		if order.ChargedBack > 0 {
+			text := fmt.Sprintf("their bank took back %s on order %s", order.Currency.Format(order.ChargedBack), order.Name())
+			return Signal{Topic: TopicBank, Text: text, Warning: "chargeback"}
+		}
+	}
+	return Signal{}
+}
+
+// highRisk says nothing if a rule has read the risk, since its finding is on the card already.
+func highRisk(a store.Action, order Invoice) Signal {
+	ruled := slices.ContainsFunc(a.Findings, func(f store.Finding) bool {
+		return slices.ContainsFunc(f.Figures, func(figure store.Figure) bool { return figure.Name == "risk" })
+	})
+	if order.Risk != store.RiskHigh || ruled {
+		return Signal{}
+	}
+	return Signal{Topic: TopicRisk, Text: "the platform rates this order a high risk of fraud", Warning: "high risk"}
 }
 
 func (t *txn) returnRates(a store.Action, lines []store.Line) (signals []Signal) {

@@ -46,6 +46,17 @@ func TestAnOutsideRefundOfTheSameSizeWarns(t *testing.T) {
 	says(t, warnings, "same amount outside")
 }
 
+func TestAHighRiskAndALostChargebackWarn(t *testing.T) {
+	d := newDesk(t)
+	risky := bill("risky", bob, day, 500)
+	risky.Risk = store.RiskHigh
+	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{risky}}, guard.Importing{}))
+	must(d.LoseDispute(lead, must(d.OpenDispute(lead, bob, "201", "")).ID))
+	text, warnings := d.signals(d.hold(refund(bob, "risky")))
+	says(t, text, "their bank took back $15.00 on order 201")
+	equal(t, "warnings", warnings, "chargeback, high risk")
+}
+
 func TestAProductThatOftenComesBackAndWhatTheTeamDid(t *testing.T) {
 	d := newDesk(t)
 	var shop store.Shop

@@ -82,6 +82,9 @@ func (r *rows) items(c guard.Card) {
 	case portions != nil:
 		r.portions(*c.Bill, portions, Plain)
 	case c.Bill != nil:
+		if !c.OnOrder && len(c.Bill.Lines) > 0 {
+			r.put(Progress, "For", Plain, "an amount, and no particular item. The order has:")
+		}
 		r.portions(*c.Bill, wholeOrder(*c.Bill), Faint)
 	}
 }
@@ -117,11 +120,7 @@ func (r *rows) orderOf(c guard.Card, now time.Time) {
 		return
 	}
 	bill, part := *c.Bill, ""
-	switch {
-	case c.OnOrder && len(c.Lines) == 0:
-	case len(c.Lines) == 0:
-		part = "an amount, not particular items"
-	case len(c.Lines) < len(bill.Lines):
+	if len(c.Lines) > 0 && len(c.Lines) < len(bill.Lines) {
 		part = fmt.Sprintf("%d of its %d lines", len(c.Lines), len(bill.Lines))
 	}
 	if c.Refunds() && c.Amount > 0 { // the title has it
@@ -194,8 +193,9 @@ func (r *rows) order(order guard.Invoice, part string, now time.Time) {
 	if order.Cancelled || order.Risk == store.RiskHigh || order.Risk == store.RiskMedium {
 		tone = Held
 	}
-	r.add("Order", tone, "%s", dotted(fmt.Sprintf("%s, placed %s", order.Name(), Ago(order.Date, now)), cancelled, part, risk,
-		labelled("tagged", brief(join(order.Text.Tags, ", "))), labelled("paid by", order.PaymentMethod)))
+	placed := fmt.Sprintf("%s, placed %s", order.Name(), Ago(order.Date, now))
+	tags := labelled("tagged", brief(join(order.Text.Tags, ", ")))
+	r.add("Order", tone, "%s", dotted(placed, cancelled, tags, risk, part, labelled("paid by", order.PaymentMethod)))
 
 	shipped, delivered := fulfilmentWords[order.Fulfilment], ""
 	if order.Shipped() && !order.FulfilledAt.IsZero() {

@@ -30,7 +30,23 @@ func Row(styles *look.Styles, row view.Row, width int) look.Block {
 		}
 		return look.Block{look.Spread("  "+title, styles.Tone(row.Tone).Render(row.Aside), width)}
 	}
-	return styles.Rows([]view.Row{row}, width)
+	return styles.Rows(byPhrases(row, width-look.LabelWidth), width)
+}
+
+// byPhrases breaks a row between its phrases, where a line that is too long would be broken between words.
+func byPhrases(row view.Row, width int) []view.Row {
+	const dot = " · "
+	phrases := strings.Split(row.Text, dot)
+	row.Text = phrases[0]
+	rows := []view.Row{row}
+	for _, phrase := range phrases[1:] {
+		if last := &rows[len(rows)-1]; look.Width(last.Text+dot+phrase) <= width {
+			last.Text += dot + phrase
+		} else {
+			rows = append(rows, view.Row{Tone: row.Tone, Text: phrase})
+		}
+	}
+	return rows
 }
 
 func sentence(text string) string {

@@ -39,7 +39,7 @@ type Page struct {
 	orders   widget.List[guard.Invoice]
 	requests widget.List[guard.Listed]
 	threads  widget.List[store.Thread]
-	notes    widget.List[guard.Remark]
+	notes    widget.List[guard.DatedRemark]
 
 	// request and talk are for the selected request and thread, once they have been read.
 	request view.Card

@@ -46,10 +46,10 @@ func (p *Page) makeLists() {
 			return []widget.Cell{{Text: t.Title}, {Text: fmt.Sprint(t.Messages), Tone: view.Faint}, when(t.Updated)}
 		},
 	}
-	p.notes = widget.List[guard.Remark]{
+	p.notes = widget.List[guard.DatedRemark]{
 		Columns: []widget.Column{whole("On"), whole("By"), {Title: "Note"}, whole("Written")},
-		Key:     func(r guard.Remark) string { return fmt.Sprint(r.Action, r.At, r.Text) },
-		Row: func(r guard.Remark) []widget.Cell {
+		Key:     func(r guard.DatedRemark) string { return fmt.Sprint(r.Action, r.At, r.Text) },
+		Row: func(r guard.DatedRemark) []widget.Cell {
 			return []widget.Cell{{Text: string(r.Action), Tone: view.Faint}, {Text: string(r.By)}, {Text: r.Text}, when(r.At)}
 		},
 	}
