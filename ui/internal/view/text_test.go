@@ -57,7 +57,7 @@ func FuzzNoTextCanSteerATerminalOrASpreadsheet(f *testing.F) {
 }
 
 func TestEmojiThatTerminalsMeasureDifferentlyAreTakenApart(t *testing.T) {
-	if got := Text("👍🏽 👩\u200d🚀 ❤\ufe0f"); got != "👍 👩🚀 ❤" {
+	if got := view.Text("👍🏽 👩\u200d🚀 ❤\ufe0f"); got != "👍 👩🚀 ❤" {
 		t.Errorf("got %q", got)
 	}
 }
