@@ -61,7 +61,10 @@ func (c *Client) everyCharge(ctx context.Context, at position) (connect.Page, er
 		query.Set("starting_after", at.After)
 	}
 	var charges list[*api.Charge]
-	if err := c.get(ctx, "/v1/charges", query, &charges); err != nil {
+	switch err := c.get(ctx, "/v1/charges", query, &charges); {
+	case isMissing(err) && at.After != "": // test data can be deleted
+		return c.everyCharge(ctx, position{})
+	case err != nil:
 		return connect.Page{}, err
 	}
 	var orders []connect.Order
