@@ -26,6 +26,7 @@ func IdempotencyKey(payoutKey string, failed int) string {
 func Payer(gate *guard.Gate, service Service) guard.Payer {
 	return guard.Payer{
 		LooksFirst: true,
+		LooksFirst: true,
 		Refresh: func(ctx context.Context, in guard.Instruction) (store.Shop, error) {
 			if err := needOrder(service, in); err != nil {
 				return store.Shop{}, err
@@ -69,6 +70,9 @@ func Preview(ctx context.Context, service Service, in guard.Instruction) (Plan, 
 
 func perform(ctx context.Context, service Service, in guard.Instruction) (ref string, err error) {
 	plan, err := Preview(ctx, service, in)
+	if err != nil && in.Payout.Pending && !errors.Is(err, guard.ErrNeedsPerson) && !errors.Is(err, guard.ErrOutcomeUnknown) {
+		err = Errorf(guard.ErrPending, "%w", err) // not being able to ask is no news of it
+	}
 	if err != nil {
 		return plan.Ref, err
 	}

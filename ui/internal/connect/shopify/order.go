@@ -231,10 +231,14 @@ func (b books) refundListings() []store.Listing {
 		if !r.failed() {
 			returned += amount
 		}
+		units := map[string]int{}
+		for _, line := range r.RefundLineItems.Nodes {
+			units[line.LineItem.ID.number()] += line.Quantity
+		}
 		if inShop > 0 {
 			listings = append(listings, store.Listing{
 				ID: r.ID.number(), Invoice: store.InvoiceID(b.ID.number()), At: r.ProcessedAt.UTC(),
-				Amount: b.shop.Plain(inShop), Currency: b.shop, Failed: r.failed(), PayoutKey: r.payoutKey(),
+				Amount: b.shop.Plain(inShop), Currency: b.shop, Failed: r.failed(), PayoutKey: r.payoutKey(), Units: units,
 			})
 		}
 	}
