@@ -18,3 +18,14 @@ func (g *Gate) SetSyncCursor(by store.Name, service string, cursor store.SyncCur
 		return nil
 	})
 }
+
+// InstructionFor is [Gate.Instruction] as one payer would get it at the next run, by what the store knows now.
+func (g *Gate) InstructionFor(id store.ActionID, payer Payer) (in Instruction, err error) {
+	err = g.read(func(t *txn) error {
+		a, err := t.action(id)
+		in = t.instruction(a, payer.LooksFirst)
+		return err
+	})
+	in.Payout.Uncertain = in.Payout.Uncertain || in.Payout.State == store.PayoutUnknown // as starting an attempt makes it
+	return in, err
+}

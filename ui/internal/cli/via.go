@@ -64,7 +64,7 @@ func (c *console) previewVia(ctx context.Context, a *app.App, name string) error
 		if err != nil {
 			return err
 		}
-		in, err := a.Gate.Instruction(item.ID)
+		in, err := a.Gate.InstructionFor(item.ID, connect.Payer(a.Gate, service))
 		if err != nil {
 			return err
 		}

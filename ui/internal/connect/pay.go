@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"countersign/guard"
 	"countersign/store"
@@ -25,7 +26,6 @@ func IdempotencyKey(payoutKey string, failed int) string {
 // Payer carries out payouts through a service.
 func Payer(gate *guard.Gate, service Service) guard.Payer {
 	return guard.Payer{
-		LooksFirst: true,
 		LooksFirst: true,
 		Refresh: func(ctx context.Context, in guard.Instruction) (store.Shop, error) {
 			if err := needOrder(service, in); err != nil {
@@ -61,11 +61,29 @@ func Preview(ctx context.Context, service Service, in guard.Instruction) (Plan, 
 		return Plan{}, err
 	}
 	plan, err := service.Plan(ctx, in)
-	// A payout that the gate has stopped may still be looked up, since an earlier attempt may have gone through.
-	if err == nil && in.Stop != "" && len(plan.Requests) > 0 {
+	if err != nil || len(plan.Requests) == 0 {
+		return plan, err
+	}
+	// A payout that the gate has stopped is still looked up, since an earlier attempt may have gone through.
+	if in.Stop != "" {
 		return Plan{}, ForPerson("%s", in.Stop)
 	}
-	return plan, err
+	return plan, paidWithoutKey(service, in)
+}
+
+// paidWithoutKey finds a refund that may be an earlier attempt, though it has no key: a payout program made it, or staff
+// did when they saw ours go wrong.
+func paidWithoutKey(service Service, in guard.Instruction) error {
+	if !in.Payout.Uncertain && !in.Payout.Reversed {
+		return nil
+	}
+	for _, outside := range in.Order.Outside {
+		if outside.Amount == in.Amount && !outside.At.Before(in.DecidedAt.Truncate(time.Second)) {
+			return ForPerson("since it was approved, %s has had a refund of the same amount without its key (%s): "+
+				"settle it if that is this one, or else refund it by hand", service.Name(), outside.ID)
+		}
+	}
+	return nil
 }
 
 func perform(ctx context.Context, service Service, in guard.Instruction) (ref string, err error) {
