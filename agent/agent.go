@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"countersign/agent/internal/dialog"
 	"countersign/agent/internal/ollama"
 	"countersign/agent/internal/planner"
 	"countersign/agent/internal/planner/loop"
-	"countersign/agent/internal/planner/plan"
 	"countersign/agent/internal/planner/script"
-	"countersign/agent/internal/understand"
+	"countersign/agent/internal/read"
 )
 
 // BuiltinName is the name of the model that needs no server.
@@ -72,11 +72,10 @@ var planners = []struct {
 }
 
 // newDialog is the default planner, with whichever readers were found. A name that is empty leaves that reader out.
-func newDialog(f found, _ Options) planner.Planner {
-	if f.model == "" {
-		return plan.New(understand.Builtin())
-	}
-	return plan.New(understand.NewModel(f.client, f.model))
+func newDialog(f found, o Options) planner.Planner {
+	return dialog.New(read.New(read.Config{
+		Client: f.client, Model: f.model, EmbedModel: f.embedder, CacheDir: o.CacheDir, Impatient: o.Impatient,
+	}))
 }
 
 // Planners names the ways of using a language model, the default first.

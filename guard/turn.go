@@ -64,11 +64,11 @@ func (t *Turn) Called(call store.Call) store.Call {
 }
 
 // Propose puts an action for this customer through the gate, with the session as its evidence. Only the proposal's
-// terms, reason and confidence are used: the rest is the gate's to find.
+// terms, reason, confidence and key are used: the rest is the gate's to find.
 func (t *Turn) Propose(ctx context.Context, p Proposal) (Result, error) {
 	r := newRequest(ChatAgent, Proposal{
 		Kind: p.Kind, Customer: t.customer, Invoice: p.Invoice, Lines: p.Lines, Amount: p.Amount, Plan: p.Plan,
-		Units: p.Units, Address: p.Address, Wanted: p.Wanted, Reason: p.Reason, Confidence: p.Confidence,
+		Units: p.Units, Address: p.Address, Wanted: p.Wanted, Reason: p.Reason, Confidence: p.Confidence, Key: p.Key,
 	})
 	r.inChat(t.caller, t.Thread)
 	r.evidence.Transcript, r.evidence.Reads = t.session()
@@ -104,7 +104,9 @@ func (t *Turn) session() (transcript []store.Utterance, reads []store.Call) {
 		transcript = append(transcript, store.Utterance{Role: message.Role, Text: message.Text})
 		reads = append(reads, message.Calls...)
 	}
-	transcript = append(transcript, store.Utterance{Role: store.SpeakerCustomer, Text: t.Message})
+	if t.Message != "" { // a client that calls tools itself brings no message
+		transcript = append(transcript, store.Utterance{Role: store.SpeakerCustomer, Text: t.Message})
+	}
 	for _, draft := range t.drafts {
 		transcript = append(transcript, store.Utterance{Role: store.SpeakerDraft, Text: draft})
 	}
@@ -152,7 +154,9 @@ func (t *Turn) HandOff(summary string, urgency store.Urgency) (handoff store.Han
 	}
 	err = t.write(func(tx *txn, thread store.Thread) {
 		for _, handoff = range store.Handoffs.Of(t.customer).Backward().List(tx.Tx, pageSize) {
-			if handoff.Thread == thread.ID && handoff.ClosedAt.IsZero() && trail.Note(tx.Tx, t.customer, handoff.Summary) == summary {
+			// A limited caller has one open handoff in a thread, whatever its summary.
+			same := t.caller.limits.Hold || trail.Note(tx.Tx, t.customer, handoff.Summary) == summary
+			if handoff.Thread == thread.ID && handoff.ClosedAt.IsZero() && same {
 				return
 			}
 		}

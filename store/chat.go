@@ -126,6 +126,18 @@ type Trace struct {
 	ModelCalls   int    `json:"model_calls,omitempty"`
 	PromptTokens int    `json:"prompt_tokens,omitempty"`
 	ReplyTokens  int    `json:"reply_tokens,omitempty"`
+	// Views has each reader's own first choice, for each request in turn.
+	Views []View `json:"views,omitempty"`
+}
+
+// View is what one reader alone made of a request.
+type View struct {
+	// Request counts from 0, in a message that has several.
+	Request int        `json:"request,omitempty"`
+	Reader  ReaderName `json:"reader"`
+	Intent  Intent     `json:"intent"`
+	Answer  string     `json:"answer,omitempty"`
+	P       float64    `json:"p"`
 }
 
 // Call is one use of a tool.

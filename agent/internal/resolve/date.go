@@ -2,246 +2,187 @@ package resolve
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"countersign/agent/internal/text"
 )
 
-// period is a stretch of days that the customer names.
-type period struct {
-	holds func(day time.Time) bool
-	near  func(day time.Time) bool // the days that they may have meant, if none fits; may be nil
+// Period is the days from Start up to End.
+type Period struct {
+	Start, End time.Time
+	// Year is set if it is one calendar year.
+	Year int
+
+	from, to int // its words
+	rough    bool
 }
 
-const firstYear = 1990
-
-func isYear(n int) bool { return firstYear <= n && n <= 2099 }
-
-func dayOf(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+// Has says whether the day of t, where it was, is in the period.
+func (p Period) Has(t time.Time) bool {
+	day := date(t.Year(), t.Month(), t.Day())
+	return !day.Before(p.Start) && day.Before(p.End)
 }
 
-// daysBack is the days from oldest to newest before today, give or take slack.
-func daysBack(now time.Time, oldest, newest, slack int) period {
-	within := func(slack int) func(time.Time) bool {
-		return func(day time.Time) bool {
-			age := int(dayOf(now).Sub(dayOf(day)).Hours() / 24)
-			return newest-slack <= age && age <= oldest+slack
-		}
-	}
-	return period{within(0), within(slack)}
+func date(year int, month time.Month, day int) time.Time {
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
-// calendar is the days that have the given year, month and day, of which any may be 0 for all.
-func calendar(year, month, day int) period {
-	return period{holds: func(t time.Time) bool {
-		return (year == 0 || t.Year() == year) && (month == 0 || int(t.Month()) == month) && (day == 0 || t.Day() == day)
-	}}
-}
+func year(n int) Period { return Period{Start: date(n, 1, 1), End: date(n+1, 1, 1), Year: n} }
 
-// year reads a year at i, and returns where it ends, which is i if there is none.
-func (ws words) year(i int, now time.Time) (year, end int) {
-	w := ws.at(i)
-	n, _ := ws.integer(i)
-	switch {
-	case w.used:
-	case digits(w.text) && len(w.text) == 2 && w.lead == '\'':
-		return 2000 + n - 100*(n/90), i + 1
-	case digits(w.text) && isYear(n) && !ws.leads(i-1, "# invoice order line lines number id no") && !ws.follows(i+1, "days times"):
-		return n, i + 1
-	case ws.phrase(i, "year before last") > 0:
-		return now.Year() - 2, i + 3
-	case ws.is(i, "last previous") && ws.follows(i+1, "year years yr"):
-		return now.Year() - 1, i + 2
-	case ws.is(i, "this current") && ws.follows(i+1, "year years yr"):
-		return now.Year(), i + 2
-	case ws.is(i, "ytd"):
-		return now.Year(), i + 1
-	case ws.follows(i+1, "year years") && ws.follows(i+2, "ago") && n < 50:
-		return now.Year() - max(n, 1), i + 3
-	}
-	return 0, i
-}
+func days(start time.Time, n int) Period { return Period{Start: start, End: start.AddDate(0, 0, n)} }
 
-// Years lists the years named, in the order said, with ranges such as "since 2023" filled in. It also reports whether
-// the customer asks about all time; "in total in 2025" asks about 2025 alone.
-func Years(text string, now time.Time) (years []int, allTime bool) {
-	ws := split(text)
-	ws.sums("")
-	add := func(from, to int) {
-		for year := min(from, to); year <= max(from, to); year++ {
-			if !slices.Contains(years, year) {
-				years = append(years, year)
-			}
-		}
-	}
-	for i := 0; i < len(ws); i++ {
-		if first, last, ok := strings.Cut(ws[i].text, "-"); ok {
-			from, _ := strconv.Atoi(first)
-			if to, _ := strconv.Atoi(last); isYear(from) && isYear(to) {
-				add(from, to)
-			}
-		}
-		if n, end := ws.integer(i + 1); ws.is(i, "last past") && n > 0 && n < 50 && ws.follows(end, "years") {
-			add(now.Year()-n+1, now.Year())
-		}
-		year, end := ws.year(i, now)
-		if end == i {
+// periods finds the days, months and years that the words give, and uses those words up.
+func (s *search) periods() (found []Period) {
+	for i := 0; i < len(s.ws); i++ {
+		if s.used[i] {
 			continue
 		}
-		last, rangeEnd := ws.year(end+1, now)
-		switch {
-		case ws.leads(i-1, "not"):
-		case last > 0 && (ws.is(end, "to through until") && !ws.has("compare compared") || ws.is(end, "and") && ws.is(i-1, "between") && !ws.has("difference")):
-			add(year, last)
-			end = rangeEnd
-		case ws.is(i-1, "since"):
-			add(year, now.Year())
-		case ws.is(i-1, "after") && year < now.Year():
-			add(year+1, now.Year())
-		case ws.is(i-1, "before") && year > firstYear:
-			add(firstYear, year-1)
-		default:
-			add(year, year)
+		p, n := s.calendar(i)
+		if n == 0 {
+			p, n = s.relative(i)
 		}
-		i = end - 1
+		if n == 0 {
+			continue
+		}
+		p.from, p.to = i, i+n
+		s.use(p.from, p.to)
+		switch last := len(found) - 1; {
+		case s.ws.Leads(i-1, "not"):
+		case s.ws.Leads(i-1, "since"):
+			found = append(found, Period{Start: p.Start, End: s.now.AddDate(0, 0, 2), from: i, to: p.to})
+		case s.ws.Leads(i-1, "after"):
+			found = append(found, Period{Start: p.End, End: s.now.AddDate(0, 0, 2), from: i, to: p.to})
+		case s.ws.Leads(i-1, "before"):
+			found = append(found, Period{End: p.Start, from: i, to: p.to})
+		case last >= 0 && found[last].to == i-1 && (s.ws.Is(i-1, "until through") || s.ws.Is(found[last].from-1, "from between")):
+			found[last].End, found[last].Year = p.End, 0
+		default:
+			found = append(found, p)
+		}
+		i += n - 1
 	}
-	always := ws.hasPhrase("all time,lifetime,ever,all years,since i joined,since i signed,since the start,since the beginning,and overall,and in total,and altogether")
-	return years, always || len(years) == 0 && ws.hasPhrase("total,overall,altogether,in all,so far,to date,all together")
+	return found
 }
 
-func (ws words) month(i int) int {
-	text := ws.at(i).text
+// calendar reads 2025, 2023-2025, 2025-11-13, 13/11/2025, March, 3 March 2025 or March 3rd.
+func (s *search) calendar(i int) (p Period, length int) {
+	w := s.ws[i]
+	if w.Year() > 0 {
+		return year(w.Year()), 1
+	} else if from, to, _ := strings.Cut(w.Text, "-"); len(from) == 4 && len(to) == 4 {
+		first, last := text.Word{Text: from}.Year(), text.Word{Text: to}.Year()
+		return Period{Start: date(first, 1, 1), End: date(last+1, 1, 1)}, min(first, last, 1)
+	}
+	for _, layout := range []string{time.DateOnly, "2/1/2006", "1/2/2006", "2.1.2006"} {
+		if !w.Numeric() {
+			break
+		} else if day, err := time.Parse(layout, w.Text); err == nil {
+			p = days(day, 1)
+			p.rough = strings.Contains(w.Text, "/") && day.Day() <= 12 // the day and the month could be swapped
+			return p, 1
+		}
+	}
+	at, day := i, s.day(i)
+	if day > 0 {
+		at += 1 + s.ws.Match(i+1, "of")
+	}
+	month := s.month(at)
+	if at++; month == 0 {
+		return p, 0
+	} else if day == 0 && s.ws.At(at).Pause == text.NoPause && s.day(at) > 0 {
+		day, at = s.day(at), at+1
+	}
+	named := s.ws.At(at).Year()
+	inYear := func(n int) Period {
+		if day > 0 {
+			return days(date(n, month, day), 1)
+		}
+		return Period{Start: date(n, month, 1), End: date(n, month+1, 1)}
+	}
+	if named > 0 {
+		return inYear(named), at + 1 - i
+	}
+	for _, order := range s.orders { // the latest year that has an order then
+		if p = inYear(order.Date.Year()); p.Has(order.Date) {
+			return p, at - i
+		}
+	}
+	return inYear(s.now.Year()), at - i
+}
+
+func (s *search) day(i int) int {
+	n, _ := s.ws.At(i).Digits()
+	if n = max(n, s.ws.At(i).Ordinal()); n > 31 || s.ws.Leads(i-1, orderNouns+" #") {
+		return 0
+	}
+	return n
+}
+
+func (s *search) month(i int) time.Month {
+	w := s.ws.At(i)
+	if w.Own || w.Text == "may" && !s.ws.Leads(i-1, "in from of since last") && !s.ws.At(i-1).Numeric() && !s.ws.At(i+1).Numeric() {
+		return 0
+	}
 	for month := time.January; month <= time.December; month++ {
-		name := strings.ToLower(month.String())
-		if text == name || text == name[:3] || text == "sept" && month == time.September || len(name) > 6 && misspelt(text, name) && text != "remember" {
-			return int(month)
+		if name := strings.ToLower(month.String()); w.Text == name || w.Text == name[:3] || w.Text == "sept" && month == time.September {
+			return month
 		}
 	}
 	return 0
 }
 
-func (ws words) dayOfMonth(i int) int {
-	day := ordinal(ws.at(i).text)
-	if digits(ws.at(i).text) && ws.at(i).lead != '\'' && !ws.is(i-1, "invoice order #") && !ws.follows(i+1, timeUnits+" "+lineNouns) {
-		day, _ = ws.integer(i)
-	}
-	if day > 31 || ws.at(i).used || is(ws.at(i).text, "first second") && !ws.is(i+1, "of") {
-		return 0
-	}
-	return day
-}
+var weekdays = strings.Fields("sunday monday tuesday wednesday thursday friday saturday")
 
-// date reads a date at i, and returns where it ends, which is i if there is none.
-func (ws words) date(i int, now time.Time) (period, int) {
-	if p, ok := numericDate(ws[i].text); ok {
-		return p, i + 1
+// relative reads yesterday, Tuesday, last week, this year, the year before, the last 3 months or two weeks ago.
+func (s *search) relative(i int) (p Period, length int) {
+	ws, today := s.ws, date(s.now.Year(), s.now.Month(), s.now.Day())
+	if weekday := slices.Index(weekdays, strings.TrimSuffix(ws[i].Text, "s")); weekday >= 0 {
+		return days(today.AddDate(0, 0, -(int(today.Weekday())-weekday+7)%7), 1), 1
 	}
-	if p, end := ws.writtenDate(i, now); end > i {
-		return p, end
-	}
-	if year, end := ws.year(i, now); end > i {
-		return calendar(year, 0, 0), end
-	}
-	return ws.relativeDate(i, now)
-}
-
-// numericDate reads 2025-03-01, and 1/3/2025 both ways round.
-func numericDate(text string) (period, bool) {
-	var n []int
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("-/.", r) }) {
-		value, err := strconv.Atoi(part)
-		if err != nil || value == 0 {
-			return period{}, false
-		}
-		n = append(n, value)
-	}
-	if len(n) == 2 && (isYear(n[0]) || strings.Contains(text, "/")) {
-		n = append(n, 0)
-	}
-	switch {
-	case len(n) != 3:
-		return period{}, false
-	case isYear(n[0]):
-		return calendar(n[0], n[1], n[2]), n[1] <= 12
-	case isYear(n[1]):
-		return calendar(n[1], n[0], 0), n[0] <= 12
-	case n[2] > 0 && n[2] < 100:
-		n[2] += 2000
-	}
-	one, other := calendar(n[2], n[0], n[1]), calendar(n[2], n[1], n[0])
-	return period{holds: func(t time.Time) bool { return one.holds(t) || other.holds(t) }}, max(n[0], n[1]) <= 31 && min(n[0], n[1]) <= 12
-}
-
-// writtenDate reads "March", "March 3rd, 2025", "3 of March" and "on the 3rd".
-func (ws words) writtenDate(i int, now time.Time) (period, int) {
-	at, day := i, ws.dayOfMonth(i)
-	if day > 0 {
-		if at++; ws.is(at, "of") {
-			at++
-		}
-	}
-	month, end := ws.month(at), at+1
-	if month == 0 {
-		if day > 0 && numeric(ws[i].text) && !digits(ws[i].text) && ws.phrase(i-2, "on the,from the") > 0 && !ws.follows(i+1, "one "+invoiceNouns+" "+lineNouns) {
-			return calendar(0, 0, day), i + 1
-		}
-		return period{}, i
-	}
-	if day == 0 && ws.at(end).pause == noPause && ws.dayOfMonth(end) > 0 {
-		day, end = ws.dayOfMonth(end), end+1
-	}
-	year, end := ws.year(end, now)
-	if ws.is(at, "may mar jan") && year == 0 && (day == 0 || ws.follows(end, "i be have")) && !ws.leads(i-1, "in from of last my the since") && len(ws) > 1 {
-		return period{}, i
-	}
-	if year == 0 && ws.leads(i-1, "last this") {
-		if year = now.Year(); month > int(now.Month()) || month == int(now.Month()) && ws.is(i-1, "last") {
-			year--
-		}
-	}
-	return calendar(year, month, day), end
-}
-
-func (ws words) relativeDate(i int, now time.Time) (period, int) {
-	sinceMonday := (int(now.Weekday()) + 6) % 7
-	lastMonth := dayOf(now).AddDate(0, 0, -now.Day())
-	for _, known := range []struct {
-		phrases string
-		period  func() period
+	month, thread := date(today.Year(), today.Month(), 1), s.thread.Year
+	for _, fixed := range []struct {
+		words  string
+		period Period
 	}{
-		{"day before yesterday", func() period { return daysBack(now, 2, 2, 1) }},
-		{"yesterday,yesterdays,last night", func() period { return daysBack(now, 1, 1, 1) }},
-		{"today,todays,this morning,tonight", func() period { return daysBack(now, 0, 0, 1) }},
-		{"this week,this weeks", func() period { return daysBack(now, sinceMonday, 0, 3) }},
-		{"last week,last weeks", func() period { return daysBack(now, sinceMonday+7, sinceMonday+1, 6) }},
-		{"past week,other day,few days ago,couple of days ago,couple days ago", func() period { return daysBack(now, 7, 1, 3) }},
-		{"this month,this months", func() period { return calendar(now.Year(), int(now.Month()), 0) }},
-		{"last month,last months", func() period { return calendar(lastMonth.Year(), int(lastMonth.Month()), 0) }},
+		{"today todays this_morning this_afternoon", days(today, 1)},
+		{"yesterday yesterdays last_night", days(today.AddDate(0, 0, -1), 1)},
+		{"this_week", days(today.AddDate(0, 0, -7), 8)},
+		{"last_week last_weeks", days(today.AddDate(0, 0, -14), 12)},
+		{"this_month this_months", Period{Start: month, End: month.AddDate(0, 1, 0)}},
+		{"last_month last_months", Period{Start: month.AddDate(0, -1, 0), End: month}},
+		{"this_year this_years", year(today.Year())},
+		{"last_year last_years", year(today.Year() - 1)},
+		{"year_before_last", year(today.Year() - 2)},
+		{"year_before previous_year", year(max(thread-1, 0))},
+		{"year_after following_year", year(thread + 1)},
+		{"that_year same_year", year(thread)},
 	} {
-		if n := ws.phrase(i, known.phrases); n > 0 {
-			return known.period(), i + n
+		if n := ws.Match(i, fixed.words); n > 0 && fixed.period.Start.Year() > 1 {
+			return fixed.period, n
 		}
 	}
-	for day := range 7 {
-		if strings.TrimSuffix(ws[i].text, "s") == strings.ToLower(time.Weekday(day).String()) {
-			age := (int(now.Weekday())-day+6)%7 + 1
-			return daysBack(now, age, age, 1), i + 1
-		}
+	return s.counted(i, today)
+}
+
+func (s *search) counted(i int, today time.Time) (p Period, length int) {
+	start := i + s.ws.Match(i, "last past")
+	n, end := s.ws.Integer(start)
+	if s.ws.Is(start, "a") {
+		n, end = 1, start+1
 	}
-	unitDays := func(at int) int {
-		return map[string]int{"day": 1, "week": 7, "month": 30}[strings.TrimSuffix(ws.at(at).text, "s")]
+	unit := map[string]int{"day": 1, "week": 7, "month": 30, "year": 365}[strings.TrimSuffix(s.ws.At(end).Text, "s")]
+	switch {
+	case end == start || unit == 0 || n > 1000:
+		return p, 0
+	case start > i:
+		return days(today.AddDate(0, 0, -n*unit), n*unit+1), end + 1 - i
+	case !s.ws.Follows(end+1, "ago"):
+		return p, 0
+	case unit == 365:
+		return year(today.Year() - n), end + 2 - i
 	}
-	if n, end := ws.integer(i + 1); ws.is(i, "last past") && n*unitDays(end) > 0 {
-		return period{holds: daysBack(now, n*unitDays(end), 0, 0).holds}, end + 1
-	}
-	n, end := ws.integer(i)
-	if ws.is(i, "a") {
-		n, end = 1, i+1
-	}
-	days := unitDays(end)
-	if end == i || days == 0 || !ws.follows(end+1, "ago back") {
-		return period{}, i
-	}
-	return daysBack(now, n*days+days/2, n*days-days/2, days/2+1), end + 2
+	p = days(today.AddDate(0, 0, -n*unit-unit/2), unit/2*2+1)
+	p.rough = unit > 1
+	return p, end + 2 - i
 }

@@ -1,250 +1,297 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"countersign/agent/internal/text"
 	"countersign/store"
 )
 
-// spot is a line, by the index of its invoice in the context and its own index there.
-type spot struct{ invoice, line int }
+// spot is a line's place among the orders.
+type spot struct{ order, line int }
 
-// basis is the way in which a mention names something.
-type basis int
+func (r *Records) line(at spot) store.Line { return r.orders[at.order].Lines[at.line] }
 
-const (
-	byID basis = iota // these four name invoices
-	byDate
-	byTotal
-	byPosition
-	byTitle // or line id
-	byGroup // artist, album, genre or price
-	byKind
-)
+// name is a title, or an artist, album or genre, with the lines that have it.
+type name struct {
+	// words leave out a variant or a subtitle, which all has too.
+	words, all text.Words
+	spots      []spot
+	group      bool // it names several things, as an artist does
+	// song says that it comes from a catalogue whose titles can be any words at all.
+	song, item bool
+}
 
-// mention is a stretch of words that names invoices or lines.
+// mention is some words that name lines.
 type mention struct {
 	from, to int
-	basis    basis
-	invoices []int
-	lines    []spot
-	position position
-	count    int // how many of the lines are meant; 0 for all
-	guess    bool
-	unknown  bool // it names nothing in the records
-	excluded bool
-	year     bool // a date that is only a year
-	// quotable says that it is a title or an artist, and that quoting it would make it no surer than it is.
-	quotable bool
+	spots    []spot
+	// group says that all its lines are meant, generic that it is only a kind of line, such as "the songs".
+	group, generic bool
+	guess          bool
+	// own says that the classifier should take the words for a name, whatever they would mean otherwise.
+	own bool
+	// weak says that it is only a word from inside a product's name, as "glass" is.
+	weak bool
+	// object says that it is what a verb asks about: "refund the lamp".
+	object bool
 }
 
-func (m mention) namesLines() bool { return m.basis >= byTitle }
-
-// reading is one message, held against one customer's records.
-type reading struct {
-	Context
-	ws       words
-	mentions []mention
-	guess    bool
-}
-
-func read(text string, c Context) *reading {
-	r := &reading{Context: c, ws: split(text)}
-	r.read()
-	return r
-}
-
-func (r *reading) read() {
-	names := r.names()
-	r.findNames(names)
-	r.ws.respell()
-	r.findSums()
-	r.findIDs(true)
-	r.findDates()
-	r.findPositions()
-	r.findIDs(false)
-	r.findNearNames(names)
-	r.findQuotes()
-	r.findStrangeTitles()
-	r.findPlans()
-	r.findKinds()
-	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
-	r.stepAside()
-	r.markExcluded()
-	r.markCorrected()
-}
-
-func (r *reading) add(m mention) {
-	r.ws.use(m.from, m.to)
-	r.mentions = append(r.mentions, m)
-}
-
-func (r *reading) invoicesWhere(fits func(store.Invoice) bool) []int {
-	var found []int
-	for i, invoice := range r.Invoices {
-		if fits(invoice) {
-			found = append(found, i)
-		}
-	}
-	return found
-}
-
-func (r *reading) linesWhere(fits func(store.Line) bool) []spot {
-	var found []spot
-	for i, invoice := range r.Invoices {
-		for j, line := range invoice.Lines {
-			if fits(line) {
-				found = append(found, spot{i, j})
+func (r *Records) indexNames() {
+	r.names = map[string][]*name{}
+	known := map[string]*name{}
+	for i, order := range r.orders {
+		for j, line := range order.Lines {
+			for n, title := range [...]string{line.Title, line.SKU, line.Artist, line.Album, line.Genre} {
+				key := string(rune('0'+n)) + title
+				if known[key] == nil && title != "" {
+					known[key] = r.index(title, &name{group: n > 1, song: line.Artist != "" || n == 1, item: line.Kind == store.LineItem})
+				}
+				if title != "" {
+					known[key].spots = append(known[key].spots, spot{i, j})
+				}
 			}
 		}
 	}
-	return found
 }
 
-// findSums reads amounts as totals and prices. One that is neither is money asked for, and names nothing.
-func (r *reading) findSums() {
-	if len(r.Invoices) == 0 {
-		r.ws.sums("")
-		return
-	}
-	ws := r.ws
-	for _, s := range ws.sums(r.Invoices[0].Currency) {
-		totals := r.invoicesWhere(func(v store.Invoice) bool { return s.Valid && v.Total == s.Amount })
-		prices := r.linesWhere(func(l store.Line) bool { return s.Valid && l.Amount == s.Amount })
-		ofLine := ws.follows(s.to, lineNouns+" ones")
-		label := ws.back(s.from-1, "for of was me")
-		described := ws.leads(s.from-1, "the that my") || ws.follows(s.to, invoiceNouns+" one") || ws.leads(label, invoiceNouns+" one charged paid billed")
-		switch {
-		case ws.follows(s.to, "credit"):
-		case len(prices) > 0 && (ofLine || described && (len(totals) == 0 || r.onFocus(prices) && !ws.follows(s.to, invoiceNouns))):
-			r.add(mention{from: s.from, to: s.to, basis: byGroup, lines: prices, count: r.countAt(s.from, !ws.follows(s.to, "ones"))})
-		case len(totals) > 0 || described:
-			r.add(mention{from: s.from, to: s.to, basis: byTotal, invoices: totals, guess: !described && s.Amount%100 == 0})
-			r.guess = r.guess || len(totals) == 0
-		default:
-			r.guess = true // perhaps only part of what is named is wanted
+func (r *Records) index(title string, n *name) *name {
+	n.all = text.Split(title)
+	n.words = n.all
+	for i := 1; i < len(n.all); i++ {
+		if n.all[i].Pause == text.Comma || strings.ContainsAny(title[n.all[i-1].End:n.all[i].Start], "[|") {
+			n.words = n.all[:i]
+			break
 		}
 	}
-}
-
-// onFocus reports whether one of the lines is on the invoice under discussion.
-func (r *reading) onFocus(lines []spot) bool {
-	return slices.ContainsFunc(lines, func(s spot) bool { return r.Invoices[s.invoice].ID == r.Focus.Invoice })
-}
-
-func (r *reading) findDates() {
-	ws := r.ws
-	aboutBuying := len(ws) <= 4 && len(r.Offered) > 0 || ws.has(invoiceNouns+" "+buyingVerbs+" "+lineNouns+" one from")
-	for i := 0; i < len(ws); i++ {
-		p, end := ws.date(i, r.Now)
-		if end == i || !ws[i:end].free() {
-			continue
-		}
-		m := mention{from: i, to: end, basis: byDate, invoices: r.invoicesWhere(func(v store.Invoice) bool { return p.holds(v.Date) })}
-		_, yearEnd := ws.year(i, r.Now)
-		if m.year = yearEnd == end; len(m.invoices) == 0 && p.near != nil {
-			m.invoices, m.guess = r.invoicesWhere(func(v store.Invoice) bool { return p.near(v.Date) }), true
-		}
-		// "I want it today" and "I wrote yesterday" date something else.
-		clause := ws.clauseBefore(i)
-		elsewhere := clause.has("asked wrote called emailed contacted told waiting since by until before after") ||
-			ws.is(i, "today tonight") && !clause.has(buyingVerbs+" from")
-		if ws.use(i, end); !elsewhere && (aboutBuying || p.near == nil || ws.leads(i-1, askingVerbs)) {
-			r.add(m)
-		}
-		i = end - 1
+	if len(n.words) > 2 && n.words.Is(0, "the") {
+		n.words = n.words[1:]
 	}
+	for _, w := range n.words {
+		stem := text.Stem(w.Text)
+		if r.names[stem] == nil {
+			r.stems = append(r.stems, stem)
+		}
+		if names := r.names[stem]; len(names) == 0 || names[len(names)-1] != n {
+			r.names[stem] = append(names, n)
+		}
+	}
+	return n
 }
 
-// findQuotes notes a quoted title that the records lack. Other quotations, such as an error message, are let be.
-func (r *reading) findQuotes() {
-	ws := r.ws
-	for from, to := 0, 0; from < len(ws); from = to {
-		for to = from + 1; to < len(ws) && ws[to].quote == ws[from].quote; {
-			to++
-		}
-		reported := ws.is(ws.back(from-1, "me an the"), "says said saying shows error message told reads get")
-		plain := !slices.ContainsFunc(ws[from:to], func(w word) bool { return w.capital || !ordinary(w.text) })
-		if ws[from].quote > 0 && ws[from:to].free() && !reported && (!plain || ws.namingCue(from, to) || ws.objectCue(from, to)) {
-			r.add(mention{from: from, to: to, basis: byTitle, unknown: true})
+// Mark flags the words that name something that the customer bought.
+func (r *Records) Mark(ws text.Words) {
+	s := &search{Records: r, ws: ws, used: make([]bool, len(ws))}
+	for _, m := range s.titles() {
+		for i := m.from; i < m.to && m.own; i++ {
+			ws[i].Own = true
 		}
 	}
 }
 
-// findStrangeTitles notes what is written and placed like a title that the records lack: "refund Blue Lagoon".
-func (r *reading) findStrangeTitles() {
-	ws := r.ws
-	for from := 0; from < len(ws); from++ {
-		to := from
-		for w := ws.at(to); w.capital && !w.used && w.pause == noPause && w.raw != strings.ToUpper(w.raw); w = ws.at(to) {
-			to++
-		}
-		placed := ws.leads(from-1, "song track episode album called") || to > from+1 && ws.leads(ws.back(from-1, "for"), askingVerbs+" bought")
-		if placed && ws[from:to].rare() > 0 && !ws[from:to].has(lineNouns+" "+invoiceNouns) {
-			r.add(mention{from: from, to: to, basis: byTitle, unknown: true, guess: true})
-		}
-		from = max(from, to-1)
+// fit is how well some words fit a name.
+type fit struct {
+	*name
+	length, distinctive, misspelt int
+	// head says that they include its last word, which in a product's name says what the thing is.
+	head bool
+}
+
+func (f fit) full() bool { return f.length == len(f.words) }
+
+// rank puts more words first, then a whole song title or a product's noun, then right spelling.
+func (f fit) rank() int {
+	rank := 4*f.length - min(f.misspelt, 1)
+	if f.song && f.full() || !f.song && f.head {
+		rank += 2
 	}
+	return rank
 }
 
-// IsEpisode reports whether a line is for television rather than music.
-func IsEpisode(l store.Line) bool {
-	genre := strings.ToLower(l.Genre)
-	return strings.Contains(strings.ToLower(l.Album), "season ") || is(genre, "drama comedy documentary") ||
-		slices.ContainsFunc([]string{"tv", "sci fi", "sci-fi", "science fiction", "podcast", "series"}, func(s string) bool { return strings.Contains(genre, s) })
-}
-
-var kinds = []struct {
-	nouns string
-	fits  func(store.Line) bool
-}{
-	{songNouns, func(l store.Line) bool { return l.Kind == store.LineItem && !IsEpisode(l) }},
-	{episodeNouns, IsEpisode},
-	{feeNouns, func(l store.Line) bool { return l.Kind == store.LineFee }},
-	{planNouns, func(l store.Line) bool { return l.Kind == store.LinePlan }},
-	{itemNouns, func(store.Line) bool { return true }},
-}
-
-// findPlans reads a plan's name as the charges for it: "billed for Premium".
-func (r *reading) findPlans() {
-	for i, w := range r.ws {
-		if w.used || !r.ws.leads(i-1, "for") || r.ws.follows(i+1, planNouns) {
-			continue
-		}
-		if lines := r.linesWhere(func(l store.Line) bool { return l.Kind == store.LinePlan && split(l.Title).at(0).text == w.text }); lines != nil {
-			r.add(mention{from: i, to: i + 1, basis: byGroup, lines: lines, count: 1})
+// titles finds the mentions of names, and uses up their words.
+func (s *search) titles() (mentions []mention) {
+	spelt := map[string][]string{} // the stems that each word may be
+	for _, w := range s.ws {
+		if _, done := spelt[w.Text]; !done {
+			spelt[w.Text] = s.spellings(w)
 		}
 	}
-}
-
-func (r *reading) findKinds() {
-	ws := r.ws
-	for _, kind := range kinds {
-		lines := r.linesWhere(kind.fits)
-		for i, w := range ws {
-			verb := w.text == "shows" && !ws.leads(i-1, determiners+" tv") || is(w.text, "track plan") && ws.leads(i-1, "i to") || ws.phrase(i-2, "on my tv,on the tv") > 0
-			if w.used || verb || !is(w.text, kind.nouns) || ws.leads(i-1, planNouns) && ws.is(i, "fee fees") {
-				continue
+	for i := 0; i < len(s.ws); i++ {
+		var best []fit
+		for _, stem := range spelt[s.ws[i].Text] {
+			for _, n := range s.names[stem] {
+				switch f := s.fit(i, n, spelt); {
+				case !s.plausible(i, f):
+				case best == nil || f.rank() > best[0].rank():
+					best = []fit{f}
+				case f.rank() == best[0].rank():
+					best = append(best, f)
+				}
 			}
-			single := !strings.HasSuffix(w.text, "s") && !is(w.text, "music tv")
-			r.add(mention{from: i, to: i + 1, basis: byKind, lines: lines, count: r.countAt(i, single), guess: w.text == "music"})
+		}
+		if best != nil {
+			m := s.mention(i, best)
+			s.use(m.from, m.to)
+			mentions, i = append(mentions, m), m.to-1
 		}
 	}
+	return mentions
 }
 
-// countAt is how many lines the words before i ask for: 2 in "two of the songs", 0 for all.
-func (r *reading) countAt(i int, single bool) int {
-	ws := r.ws
-	before := i - 1
-	for before > i-6 && (ws.leads(before, determiners+" of") || ws.at(before).used && ws.at(before+1).pause == noPause && !numeric(ws.at(before).text)) {
-		before--
+// spellings are the stems in names that a word may be: its own, or else those that it is a slip for.
+func (s *search) spellings(w text.Word) (stems []string) {
+	own := text.Stem(w.Text)
+	if s.names[own] != nil || w.Everyday || w.Concept != "" {
+		return []string{own}
 	}
-	if n, _ := ws.integer(before); n > 0 && !ws.at(before).used && ws.at(before+1).pause == noPause {
+	for _, stem := range s.stems {
+		compound := len(own) > 2 && len(stem) > len(own)+2 && strings.HasSuffix(stem, own) && !s.names[stem][0].song // a bathrobe is a robe
+		if compound || stem[0] == own[0] && (text.Misspelt(own, stem) || text.Misspelt(w.Text, stem+"e")) {
+			stems = append(stems, stem)
+		}
+	}
+	return stems
+}
+
+// fit matches the words from i on with a name's words, in order. It may skip some of the name's.
+func (s *search) fit(i int, n *name, spelt map[string][]string) fit {
+	f, firm := fit{name: n}, fit{name: n}
+	for j, want := range n.words {
+		w, stem := s.ws.At(i+f.length), text.Stem(want.Text)
+		if !slices.Contains(spelt[w.Text], stem) || f.length > 0 && w.Pause > want.Pause {
+			continue
+		}
+		f.length, f.head = f.length+1, j == len(n.words)-1
+		if !want.Everyday {
+			f.distinctive++
+		}
+		if text.Stem(w.Text) != stem {
+			f.misspelt++
+		}
+		if !want.Everyday || f.head || !n.item {
+			firm = f // a part of a name doesn't end with "of the"
+		}
+	}
+	return firm
+}
+
+// plausible says whether words that fit a name are likely to be meant as that name.
+func (s *search) plausible(i int, f fit) bool {
+	w := s.ws[i]
+	switch {
+	case f.length == 0, w.Numeric() && f.length == 1:
+		return false
+	case !f.item:
+		return f.length > 1 || f.distinctive > 0 || f.length == 1 && s.ws.Follows(i+1, "one")
+	case f.distinctive > 0:
+		return f.full() || !s.ws.Is(i, determiners+" of and for to in on") && (!f.song || len(w.Text) > 3 || f.length > 1)
+	case f.song: // thousands of songs are named with everyday words
+		return f.full() && (f.length > 1 || f.group && w.Concept == "GENRE" || s.setApart(i))
+	}
+	return f.head && (f.length > 1 || w.Concept == "" && (f.full() || s.ws.Before(i, 2).Has(determiners)))
+}
+
+// setApart says whether the word is marked as a name: in quotation marks, with a capital in mid-sentence, or "called" so.
+func (s *search) setApart(i int) bool {
+	w := s.ws[i]
+	capital := unicode.IsUpper([]rune(w.Raw)[0]) && w.Pause != text.Stop && w.Raw != strings.ToUpper(w.Raw)
+	return w.Quoted || capital || s.ws.Leads(i-1, "called named")
+}
+
+func (s *search) mention(i int, fits []fit) mention {
+	m := mention{from: i, to: i + fits[0].length}
+	// The words around it may tell variants apart: "the blue jacket".
+	near := slices.Concat(s.ws.Before(m.from, 2), s.ws[m.to:min(m.to+3, len(s.ws))])
+	shared := func(f fit) (n int) {
+		for _, w := range near {
+			if w.Text != "a" && slices.ContainsFunc(f.all, func(own text.Word) bool { return own.Text == w.Text }) {
+				n++
+			}
+		}
 		return n
 	}
-	if ws.leads(before, "some few couple several") && !ws.leads(ws.back(before-1, "a"), buyingVerbs) || single && !ws.leads(before, "both all every each") {
-		return 1
+	most := shared(slices.MaxFunc(fits, func(a, b fit) int { return shared(a) - shared(b) }))
+	fits = slices.DeleteFunc(fits, func(f fit) bool { return shared(f) < most })
+	for _, f := range fits {
+		m.spots = append(m.spots, f.spots...)
 	}
-	return 0
+	slices.SortFunc(m.spots, func(a, b spot) int { return cmp.Or(a.order-b.order, a.line-b.line) })
+	m.spots = slices.Compact(m.spots)
+
+	f, next := fits[0], s.ws.At(m.to)
+	m.group = !slices.ContainsFunc(fits, func(f fit) bool { return !f.group })
+	switch {
+	case f.song && f.distinctive == 0:
+		m.guess = !s.setApart(i) && !s.setApart(m.to-1) && f.length < 3 && !m.group
+	case f.song:
+		m.guess = !f.full() && f.distinctive < 2 || f.misspelt > 0 && f.length == 1
+	default: // "the lamp shade" may not be the lamp
+		partOfIt := next.Pause == text.NoPause && !next.Everyday && next.Concept == "" && most == 0
+		m.guess = !f.full() && (!f.head && f.length < 2 || partOfIt) || f.misspelt > 0 && f.length == 1
+	}
+	m.weak = !f.song && !f.head && f.length == 1
+	m.own = f.item && !(f.song && m.guess) && s.ws[i].Concept != "GENRE"
+	return m
+}
+
+// IsEpisode says whether a line is an episode of a series, and not a song.
+func IsEpisode(line store.Line) bool {
+	genre := strings.ToLower(line.Genre)
+	return line.Artist != "" && (strings.Contains(line.Album, "Season") || strings.Contains(genre, "tv") ||
+		slices.Contains([]string{"drama", "comedy", "science fiction", "sci fi & fantasy"}, genre))
+}
+
+// kindsOfLine are the nouns that name lines by what they are.
+var kindsOfLine = []struct {
+	nouns string
+	is    func(store.Line) bool
+}{
+	{"episode episodes video videos tv_shows tv", IsEpisode},
+	{"song songs track tracks tune tunes", func(l store.Line) bool { return l.Artist != "" && !IsEpisode(l) }},
+	{"SHIPFEE", func(l store.Line) bool { return l.Kind == store.LineShipping }},
+	{"subscription_fee subscription membership renewal", func(l store.Line) bool { return l.Kind == store.LinePlan }},
+	{"FEE", func(l store.Line) bool { return l.Kind == store.LineFee }},
+}
+
+// kinds finds mentions such as "the episodes" and "the fee".
+func (s *search) kinds() (mentions []mention) {
+	for _, kind := range kindsOfLine {
+		var spots []spot
+		for i, order := range s.orders {
+			for j, line := range order.Lines {
+				if kind.is(line) {
+					spots = append(spots, spot{i, j})
+				}
+			}
+		}
+		for i := 0; i < len(s.ws) && spots != nil; i++ {
+			if n := s.ws.Match(i, kind.nouns); n > 0 && s.free(i, i+n) {
+				s.use(i, i+n)
+				mentions = append(mentions, mention{from: i, to: i + n, spots: spots, generic: true})
+			}
+		}
+	}
+	return mentions
+}
+
+// sorted puts mentions in order, and joins neighbours that name the same thing: "the Marlowe songs", "Juniper by Marlowe".
+func (s *search) sorted(mentions []mention) (joined []mention) {
+	slices.SortFunc(mentions, func(a, b mention) int { return a.from - b.from })
+	for _, m := range mentions {
+		if len(joined) > 0 {
+			last := &joined[len(joined)-1]
+			both := slices.DeleteFunc(slices.Clone(last.spots), func(at spot) bool { return !slices.Contains(m.spots, at) })
+			beside := m.from == last.to && s.ws[m.from].Pause == text.NoPause || m.from == last.to+1 && s.ws.Is(last.to, "by from called of")
+			if beside && len(both) > 0 {
+				last.to, last.spots, last.guess = m.to, both, (last.guess || last.generic) && (m.guess || m.generic) && last.guess != m.guess
+				last.group, last.generic = last.group && m.group, last.generic && m.generic
+				continue
+			}
+		}
+		joined = append(joined, m)
+	}
+	return joined
 }

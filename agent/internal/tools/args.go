@@ -62,17 +62,21 @@ func (t Tool) Schema() json.RawMessage {
 
 // Args are a call's arguments, as a planner in code writes them and as a tool reads them.
 type Args struct {
-	Invoice store.InvoiceID `json:"invoice_id,omitempty"`
-	Lines   []store.LineID  `json:"line_ids,omitempty"`
-	Year    int             `json:"year,omitempty"`
-	Genre   string          `json:"genre,omitempty"`
-	Limit   int             `json:"limit,omitempty"`
-	Amount  string          `json:"amount,omitempty"`
-	Plan    string          `json:"plan,omitempty"`
-	Credit  string          `json:"credit,omitempty"`
-	Reason  string          `json:"reason,omitempty"`
-	Summary string          `json:"summary,omitempty"`
-	Urgency store.Urgency   `json:"urgency,omitempty"`
+	Invoice store.InvoiceID      `json:"invoice_id,omitempty"`
+	Lines   []store.LineID       `json:"line_ids,omitempty"`
+	Units   map[store.LineID]int `json:"units,omitempty"`
+	Address string               `json:"address,omitempty"`
+	Wanted  string               `json:"wanted,omitempty"`
+	Query   string               `json:"query,omitempty"`
+	Year    int                  `json:"year,omitempty"`
+	Genre   string               `json:"genre,omitempty"`
+	Limit   int                  `json:"limit,omitempty"`
+	Amount  string               `json:"amount,omitempty"`
+	Plan    string               `json:"plan,omitempty"`
+	Credit  string               `json:"credit,omitempty"`
+	Reason  string               `json:"reason,omitempty"`
+	Summary string               `json:"summary,omitempty"`
+	Urgency store.Urgency        `json:"urgency,omitempty"`
 }
 
 // JSON encodes the arguments for [Box.Call].
@@ -107,7 +111,7 @@ func readArgs(params []Param, raw json.RawMessage) (args Args, err error) {
 	return args, json.Unmarshal(data, &args)
 }
 
-// read returns a string, an int or a []string by the parameter's type, or nil for a value that is absent.
+// read returns a string, an int, a []string or a map of ints by the parameter's type, or nil for a value that is absent.
 func (p Param) read(raw json.RawMessage) (any, error) {
 	text, isScalar := scalar(raw)
 	switch {
@@ -115,6 +119,10 @@ func (p Param) read(raw json.RawMessage) (any, error) {
 		return nil, nil //nolint:nilnil // absent is not an error
 	case p.Type == List:
 		return p.readList(raw, text, isScalar)
+	case p.Type == Counts && isScalar: // some models write an object as a string
+		return p.readCounts(json.RawMessage(text))
+	case p.Type == Counts:
+		return p.readCounts(raw)
 	case !isScalar:
 		return nil, invalid("%s must be a %s", p.Name, p.Type)
 	case p.Type == Integer:
@@ -142,6 +150,22 @@ func (p Param) readList(raw json.RawMessage, text string, isScalar bool) ([]stri
 		}
 	}
 	return list, nil
+}
+
+func (p Param) readCounts(raw json.RawMessage) (map[string]any, error) {
+	var given map[string]json.RawMessage
+	if json.Unmarshal(raw, &given) != nil {
+		return nil, invalid("%s must be an object from line id to count", p.Name)
+	}
+	counts := map[string]any{}
+	for id, value := range given {
+		n, err := Param{Name: "each count in " + p.Name, Type: Integer}.read(value)
+		if err != nil {
+			return nil, err
+		}
+		counts[id] = n
+	}
+	return counts, nil
 }
 
 func scalar(raw json.RawMessage) (string, bool) {

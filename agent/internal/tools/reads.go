@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"countersign/agent/internal/word"
 	"countersign/guard"
@@ -25,15 +26,56 @@ var invoicesTool = Tool{
 	run: func(_ context.Context, b *Box, args Args) (Result, error) {
 		all, err := b.turn.Invoices()
 		if err != nil || len(all) == 0 {
-			return read("no invoices", "You have no invoices yet."), err
+			return found("no invoices", "You have no "+b.shop.Noun+"s yet."), err
 		}
 		shown := all[:min(len(all), cmp.Or(args.Limit, usualInvoices), mostInvoices)]
-		heading := fmt.Sprintf("You have %s:", word.Count(len(all), "invoice"))
+		heading := fmt.Sprintf("You have %s:", word.Count(len(all), b.shop.Noun))
 		if len(shown) < len(all) {
-			heading = fmt.Sprintf("The latest %d of your %d invoices:", len(shown), len(all))
+			heading = fmt.Sprintf("The latest %d of your %d %ss:", len(shown), len(all), b.shop.Noun)
 		}
-		return read(word.Count(len(shown), "invoice"), word.Invoices(heading, shown)), nil
+		result := found(word.Count(len(shown), b.shop.Noun), b.shop.Orders(heading, shown))
+		result.Orders, result.Found = all, len(shown)
+		return result, nil
 	},
+}
+
+var statusTool = Tool{
+	Name: GetStatus, About: "Say whether an order has shipped, with its tracking number.",
+	Params: []Param{{Name: invoiceParam.Name, Type: Text, About: "leave out for the orders that are on their way"}},
+	run: func(_ context.Context, b *Box, args Args) (Result, error) {
+		orders, err := b.turn.Invoices()
+		if orders = underWay(orders, b.turn.Now); args.Invoice != "" {
+			var order guard.Invoice
+			order, err = b.invoice(args.Invoice)
+			orders = []guard.Invoice{order}
+		}
+		if err != nil || len(orders) == 0 {
+			return found("no orders", "You have no "+b.shop.Noun+"s yet."), err
+		}
+		var states, texts []string
+		for _, order := range orders {
+			states, texts = append(states, cmp.Or(string(order.Fulfilment), "unknown")), append(texts, b.shop.Delivery(order))
+		}
+		result := found(strings.Join(states, ", "), strings.Join(texts, "\n"))
+		result.Orders = orders
+		return result, nil
+	},
+}
+
+// underWay picks the few orders that a customer may be waiting for, or else the latest.
+func underWay(orders []guard.Invoice, now time.Time) (open []guard.Invoice) {
+	const most, stale = 3, 45 * 24 * time.Hour // many exports never record a delivery
+	for _, order := range orders {
+		waiting := order.Fulfilment == store.Unfulfilled || order.Fulfilment == store.PartlyFulfilled
+		travelling := order.Shipped() && order.DeliveredAt.IsZero() && now.Sub(order.Date) < stale
+		if (waiting || travelling) && !order.Cancelled && len(open) < most {
+			open = append(open, order)
+		}
+	}
+	if open == nil {
+		return orders[:min(len(orders), 1)]
+	}
+	return open
 }
 
 var invoiceTool = Tool{
@@ -44,8 +86,8 @@ var invoiceTool = Tool{
 			return Result{}, err
 		}
 		summary := fmt.Sprintf("%s in %s", invoice.Currency.Format(invoice.Total), word.Count(len(invoice.Lines), "line"))
-		result := read(summary, word.Detail(invoice, false))
-		result.ForModel = word.Detail(invoice, true)
+		result := found(summary, b.shop.Detail(invoice, false))
+		result.ForModel, result.Orders = b.shop.Detail(invoice, true), []guard.Invoice{invoice}
 		return result, nil
 	},
 }
@@ -71,7 +113,7 @@ var spendTool = Tool{
 		for _, sum := range spent {
 			sums.Add(sum.Amount, sum.Currency)
 		}
-		return read(cmp.Or(sums.String(), "nothing"), word.Spend(spent, args.Year)), err
+		return found(cmp.Or(sums.String(), "nothing"), b.shop.Spend(spent, args.Year)), err
 	},
 }
 
@@ -84,6 +126,8 @@ var requestsTool = Tool{
 		}
 		account, err := b.turn.Account()
 		n := len(requests.Actions) + len(requests.Handoffs) + len(requests.Earlier)
-		return read(word.Count(n, "request"), word.Requests(requests, account)), err
+		result := found(word.Count(n, "request"), b.shop.Requests(requests, account))
+		result.Requests, result.Found = requests, n
+		return result, err
 	},
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"countersign/agent/internal/resolve"
+	"countersign/agent/internal/text"
 	"countersign/agent/internal/word"
 	"countersign/guard"
 	"countersign/store"
@@ -21,8 +22,8 @@ const (
 )
 
 var recommendTool = Tool{
-	Name: Recommend, About: "Recommend tracks that the customer doesn't own.",
-	Params: []Param{{Name: "genre", Type: Text, About: "only this genre"}, {Name: "limit", Type: Integer, About: "how many"}},
+	Name: Recommend, About: "Recommend things that the customer doesn't own.",
+	Params: []Param{{Name: "genre", Type: Text, About: "only this genre or category"}, {Name: "limit", Type: Integer, About: "how many"}},
 	run:    recommend,
 }
 
@@ -32,14 +33,18 @@ type taste struct {
 	artists, genres map[string]int
 }
 
-func tasteOf(invoices []guard.Invoice) taste {
+func tasteOf(invoices []guard.Invoice, c catalog) taste {
+	categories := map[string]string{} // an order's line doesn't say its product's
+	for _, product := range c.products {
+		categories[product.Title] = product.Genre
+	}
 	t := taste{owned: map[string]bool{}, artists: map[string]int{}, genres: map[string]int{}}
 	for _, invoice := range invoices {
 		for _, line := range invoice.Lines {
 			if line.Kind == store.LineItem {
 				t.owned[song(line.Title, line.Artist)] = true
 				t.artists[line.Artist]++
-				t.genres[line.Genre]++
+				t.genres[cmp.Or(line.Genre, categories[line.Title])]++
 			}
 		}
 	}
@@ -53,12 +58,14 @@ func recommend(_ context.Context, b *Box, args Args) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	offer, err := b.turn.Offer()
+	c, err := b.catalog()
 	if err != nil {
 		return Result{}, err
+	} else if c.genres == nil {
+		return Result{}, noCatalog
 	}
-	t, limit := tasteOf(invoices), min(cmp.Or(args.Limit, usualPicks), mostPicks)
-	genres, err := t.shelves(offer.Genres, args.Genre)
+	t, limit := tasteOf(invoices, c), min(cmp.Or(args.Limit, usualPicks), mostPicks)
+	genres, err := t.preferred(c, args.Genre)
 	if err != nil {
 		return Result{}, err
 	}
@@ -67,7 +74,7 @@ func recommend(_ context.Context, b *Box, args Args) (Result, error) {
 		if i >= genresTried && len(tracks) >= limit {
 			break
 		}
-		shelf, err := b.turn.Tracks(genre)
+		shelf, err := c.in(genre)
 		if err != nil {
 			return Result{}, err
 		}
@@ -75,41 +82,27 @@ func recommend(_ context.Context, b *Box, args Args) (Result, error) {
 	}
 	var lines []string
 	for _, track := range t.best(tracks, limit) {
-		lines = append(lines, fmt.Sprintf("%s, %s: %s", word.Item(store.Line{Kind: store.LineItem, Title: track.Title, Artist: track.Artist}),
-			track.Currency.Format(track.Price), t.reason(track)))
+		lines = append(lines, priced(track)+": "+t.reason(track))
 	}
 	if lines == nil {
-		return read("no tracks", "I have nothing there that you don't own already."), nil
+		return found("nothing", "I have nothing there that you don't own already."), nil
 	}
-	return read(word.Count(len(lines), "track"), word.List("You might like these, and you don't own them yet:", lines)), nil
+	result := found(word.Count(len(lines), "item"), word.List("You might like these, and you don't own them yet:", lines))
+	result.Found = len(lines)
+	return result, nil
 }
 
-// shelves are the genres to pick from: the one asked for, or all with the customer's favourites first.
-func (t taste) shelves(all []store.Genre, wanted string) ([]string, error) {
-	var names []string
-	for _, genre := range all {
-		names = append(names, genre.Name)
-	}
+// preferred are the genres to pick from: the one asked for, or all with the customer's favourites first.
+func (t taste) preferred(c catalog, wanted string) ([]string, error) {
 	if wanted == "" {
+		names := slices.Clone(c.genres)
 		slices.SortStableFunc(names, func(a, b string) int { return t.genres[b] - t.genres[a] })
 		return names, nil
 	}
-	if name, ok := resolve.Genre(wanted, names); ok {
+	if name, ok := resolve.Genre(text.Split(wanted), c.genres); ok {
 		return []string{name}, nil
 	}
-	return nil, failure{why: "the catalogue has no such genre", customer: NoGenre(all)}
-}
-
-// NoGenre is the answer to a genre that the shop doesn't have.
-func NoGenre(all []store.Genre) string {
-	var names []string
-	for _, genre := range all[:min(len(all), 6)] {
-		names = append(names, genre.Name)
-	}
-	if names == nil {
-		return "I have no catalogue to recommend from."
-	}
-	return "We don't have that genre. Our most popular are " + word.Join(names, "and") + "."
+	return nil, failure{why: "the catalogue has no such genre", customer: "We don't have that. " + c.overview()}
 }
 
 func (t taste) unowned(tracks []store.Track) []store.Track {
@@ -140,6 +133,8 @@ func (t taste) reason(track store.Track) string {
 	switch {
 	case t.artists[track.Artist] > 0 && track.Artist != "":
 		return fmt.Sprintf("because you bought %d by %s", t.artists[track.Artist], track.Artist)
+	case track.Genre == "":
+		return "because it is in our catalogue"
 	case t.genres[track.Genre] > 0:
 		return fmt.Sprintf("because you bought %d in %s", t.genres[track.Genre], track.Genre)
 	case track.Sold > 0:

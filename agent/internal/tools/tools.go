@@ -32,6 +32,13 @@ const (
 	Credit      Name = "apply_credit"
 	ChangePlan  Name = "change_plan"
 	WaiveFee    Name = "waive_fee"
+
+	GetStatus     Name = "get_order_status"
+	Cancel        Name = "cancel_order"
+	ChangeAddress Name = "change_address"
+	Replace       Name = "request_replacement"
+	SearchCatalog Name = "search_catalog"
+	SearchAnswers Name = "search_answers"
 )
 
 // Tool is one thing that the agent can do.
@@ -49,6 +56,7 @@ type Tool struct {
 var All = []Tool{
 	invoicesTool, invoiceTool, spendTool, recommendTool, requestsTool,
 	refundTool, escalateTool, creditTool, planTool, waiverTool,
+	statusTool, cancelTool, addressTool, replaceTool, catalogTool, answersTool,
 }
 
 // Result is a call and what came of it.
@@ -59,6 +67,10 @@ type Result struct {
 	// Raised is the gate's answer to a proposal, and Handoff the row that a handoff wrote.
 	Raised  *guard.Result
 	Handoff *store.Handoff
+	// Orders and Requests are the records that a read is worded from, and Found counts what a search or a list shows.
+	Orders   []guard.Invoice
+	Requests guard.Requests
+	Found    int
 }
 
 // failure is a call that went wrong in a way that the model can be told, and that doesn't end the turn.
@@ -72,10 +84,26 @@ func invalid(format string, args ...any) error { return failure{why: fmt.Sprintf
 type Box struct {
 	// Confidence goes to the gate with each proposal, if the planner sets it.
 	Confidence *float64
-	Results    []Result
+	// Another says that the next proposal is for further units, and so doesn't repeat a like one that is waiting.
+	Another bool
+	Results []Result
 
-	turn *guard.Turn
-	done func(Result)
+	turn  *guard.Turn
+	done  func(Result)
+	offer *guard.Offer
+	shop  word.Shop
+}
+
+// Shop is what the shop offers, and its words for things. It is read once in a turn.
+func (b *Box) Shop() (guard.Offer, word.Shop, error) {
+	if b.offer == nil {
+		offer, err := b.turn.Offer()
+		if err != nil {
+			return offer, b.shop, err
+		}
+		b.offer, b.shop = &offer, word.For(offer, b.turn.Tell)
+	}
+	return *b.offer, b.shop, nil
 }
 
 // NewBox returns the tools for a turn. Each result is passed to done as it comes.
@@ -87,13 +115,16 @@ func (b *Box) Call(ctx context.Context, name Name, args json.RawMessage) (Result
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	if _, _, err := b.Shop(); err != nil {
+		return Result{}, err
+	}
 	if len(args) == 0 || string(args) == "null" {
 		args = json.RawMessage("{}")
 	}
 	args = guard.RedactJSON(args)
 	result, err := b.run(ctx, name, args)
 	if errors.Is(err, guard.ErrNotFound) {
-		err = failure{why: "not found on this account", customer: word.NoInvoice}
+		err = failure{why: "not found on this account", customer: b.shop.NotFound()}
 	}
 	if failed, ok := errors.AsType[failure](err); ok {
 		result = Result{Call: store.Call{Result: failed.why}, Text: failed.customer, ForModel: "Error: " + failed.why}
@@ -128,4 +159,4 @@ func (b *Box) run(ctx context.Context, name Name, raw json.RawMessage) (Result, 
 	return All[i].run(ctx, b, args)
 }
 
-func read(summary, text string) Result { return Result{Call: store.Call{Result: summary}, Text: text} }
+func found(summary, text string) Result { return Result{Call: store.Call{Result: summary}, Text: text} }

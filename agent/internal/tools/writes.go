@@ -3,8 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"countersign/agent/internal/word"
@@ -14,11 +17,44 @@ import (
 
 var reasonParam = Param{Name: "reason", Type: Text, About: "why, in a sentence", Required: true}
 
+var (
+	linesParam = Param{Name: "line_ids", Type: List, About: "leave out for the whole invoice"}
+	unitsParam = Param{Name: "units", Type: Counts, About: "line id to count, for part of a line"}
+)
+
 var refundTool = Tool{
 	Name: Refund, About: "Ask a colleague to refund an invoice, or some of its lines.", Writes: true,
-	Params: []Param{invoiceParam, {Name: "line_ids", Type: List, About: "leave out for the whole invoice"}, reasonParam},
+	Params: []Param{invoiceParam, linesParam, unitsParam, reasonParam},
 	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
 		return b.proposeOnInvoice(ctx, store.Refund, args)
+	},
+}
+
+var replaceTool = Tool{
+	Name: Replace, About: "Ask a colleague to send items again, or others in their place.", Writes: true,
+	Params: []Param{invoiceParam, linesParam, unitsParam, {Name: "wanted", Type: Text, About: "another size or colour"}, reasonParam},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		return b.proposeOnInvoice(ctx, store.Replacement, args)
+	},
+}
+
+var cancelTool = Tool{
+	Name: Cancel, About: "Ask a colleague to cancel an order that hasn't shipped.", Writes: true,
+	Params: []Param{invoiceParam, reasonParam},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		return b.proposeOnInvoice(ctx, store.Cancellation, args)
+	},
+}
+
+var addressTool = Tool{
+	Name: ChangeAddress, About: "Ask a colleague to redirect an order that hasn't shipped.", Writes: true,
+	Params: []Param{
+		invoiceParam, {Name: "address", Type: Text, About: "the whole new address", Required: true},
+		{Name: reasonParam.Name, Type: Text, About: reasonParam.About},
+	},
+	run: func(ctx context.Context, b *Box, args Args) (Result, error) {
+		args.Reason = cmp.Or(args.Reason, "the customer gives a new address")
+		return b.proposeOnInvoice(ctx, store.AddressChange, args)
 	},
 }
 
@@ -55,12 +91,11 @@ var planTool = Tool{
 // plan finds a plan by its id or name, so that one that a model made up raises no card. If the shop lists none, any name
 // goes to the gate, which holds it.
 func (b *Box) plan(name string) (store.PlanID, error) {
-	offer, err := b.turn.Offer()
-	if err != nil || len(offer.Plans) == 0 {
-		return store.PlanID(name), err
+	if len(b.offer.Plans) == 0 {
+		return store.PlanID(name), nil
 	}
 	var names []string
-	for _, plan := range offer.Plans {
+	for _, plan := range b.offer.Plans {
 		if strings.EqualFold(name, string(plan.ID)) || strings.EqualFold(name, plan.Name) {
 			return plan.ID, nil
 		}
@@ -75,28 +110,43 @@ func (b *Box) proposeOnInvoice(ctx context.Context, kind store.Kind, args Args) 
 	if err != nil {
 		return Result{}, err
 	}
-	return b.propose(ctx, guard.Proposal{Kind: kind, Invoice: invoice.ID, Lines: args.Lines, Reason: args.Reason})
+	if len(args.Lines) == 0 && len(args.Units) > 0 { // a count for one line doesn't ask for all the others
+		args.Lines = slices.Sorted(maps.Keys(args.Units))
+	}
+	p := guard.Proposal{
+		Kind: kind, Invoice: invoice.ID, Lines: args.Lines, Units: args.Units, Address: args.Address, Wanted: args.Wanted,
+		Reason: args.Reason,
+	}
+	if b.Another && len(p.Units) > 0 {
+		p.Key = rand.Text()
+	}
+	return b.propose(ctx, p)
 }
 
 func (b *Box) propose(ctx context.Context, p guard.Proposal) (Result, error) {
 	p.Confidence = b.Confidence
 	raised, err := b.turn.Propose(ctx, p)
 	switch {
+	case errors.Is(cmp.Or(err, raised.Err), guard.ErrTooManyHolds):
+		return Result{}, failure{
+			why:      guard.ErrTooManyHolds.Error(),
+			customer: "You have many requests waiting already, so I can't add another until a colleague has got to them.",
+		}
 	case err != nil:
 		return Result{}, err
 	case errors.Is(raised.Err, guard.ErrNoFee):
-		return Result{}, failure{why: "the invoice has no fee", customer: fmt.Sprintf("Invoice %s has no fee to waive.", p.Invoice)}
+		return Result{}, failure{why: "the invoice has no fee", customer: word.Capital(b.shop.Noun) + " " + string(p.Invoice) + " has no fee to waive."}
 	case raised.Err != nil:
 		return Result{}, invalid("%v", raised.Err)
 	}
 	a := raised.Action
-	result := Result{Raised: &raised, Text: guard.Tell(a), Call: store.Call{Action: a.ID, Verdict: a.Status}}
+	result := Result{Raised: &raised, Text: b.shop.Tell(a), Call: store.Call{Action: a.ID, Verdict: a.Status}}
 	result.Result = fmt.Sprintf("%s as %s", a.Status, a.ID)
 	switch {
 	case raised.Repeat:
 		result.Result, result.Text = "already "+result.Result, "You have asked for this already. "+result.Text
 	case raised.Standing != nil:
-		result.Text += " " + guard.Tell(*raised.Standing)
+		result.Text += " " + b.shop.Tell(*raised.Standing)
 	case a.Status == store.Held:
 		result.Text += " You'll hear here as soon as they decide."
 	}

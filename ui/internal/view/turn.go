@@ -17,6 +17,12 @@ type TurnJSON struct {
 	Millis  int64          `json:"ms"`
 	Notices []string       `json:"notices,omitempty"`
 	Trouble string         `json:"trouble,omitempty"`
+	// Intents is empty if the message wasn't understood, and ReadBy if the default planner didn't read it.
+	Intents []store.Intent     `json:"intents"`
+	Answer  string             `json:"answer,omitempty"`
+	ReadBy  []store.ReaderName `json:"read_by"`
+	Warming []store.ReaderName `json:"warming,omitempty"`
+	Asks    *store.Asks        `json:"asks,omitempty"`
 }
 
 // CallJSON is a tool call as scripts see it.
@@ -31,6 +37,8 @@ func Turn(t agent.Turn) TurnJSON {
 	out := TurnJSON{
 		Thread: t.Thread, Reply: t.Reply.Text, Calls: []CallJSON{}, Actions: []ActionJSON{}, Model: t.Reply.Model,
 		Millis: t.Took.Milliseconds(), Notices: t.Notices,
+		Intents: append([]store.Intent{}, t.Reply.Intents...), Answer: t.Reply.Answer,
+		ReadBy: append([]store.ReaderName{}, t.Reply.ReadBy...), Warming: t.Reply.Warming, Asks: t.Reply.Asks,
 	}
 	for _, call := range t.Reply.Calls {
 		out.Calls = append(out.Calls, CallJSON{call.Name, call.Args, call.OK})
