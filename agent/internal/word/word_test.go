@@ -17,7 +17,7 @@ func TestRequestsSaysHowAHandoffStands(t *testing.T) {
 		"was closed on 20 Mar 2026":            {ClosedAt: day},
 		"answered by a colleague, and closed":  {AnsweredBy: "lead", ClosedAt: day},
 	} {
-		if got := Requests(guard.Requests{Handoffs: []store.Handoff{handoff}}, guard.Account{}); !strings.Contains(got, want) {
+		if got := (Shop{Noun: "invoice", Tell: guard.Tell}).Requests(guard.Requests{Handoffs: []store.Handoff{handoff}}, guard.Account{}); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q in it", got, want)
 		}
 	}
