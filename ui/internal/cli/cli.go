@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/agent"
+	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui"
 )
@@ -145,6 +146,7 @@ func (c *console) root() *cobra.Command {
 }
 
 func (c *console) checkOptions() error {
+	c.warn(store.Warnings(c.options.Data))
 	if c.options.Reviewer == "" {
 		c.options.Reviewer = app.OSUser()
 	}
