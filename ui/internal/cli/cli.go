@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/agent"
-	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui"
 )
@@ -146,7 +145,6 @@ func (c *console) root() *cobra.Command {
 }
 
 func (c *console) checkOptions() error {
-	c.warn(store.Warnings(c.options.Data))
 	if c.options.Reviewer == "" {
 		c.options.Reviewer = app.OSUser()
 	}

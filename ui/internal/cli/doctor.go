@@ -74,10 +74,5 @@ func (c *console) examineStore(ctx context.Context) []finding {
 	} else if verdict.Fault != "" {
 		trail = finding{"trail", stateProblem, verdict.Fault + ": run `console restore` with a backup"}
 	}
-	findings := []finding{{"store", stateOK, place}, trail, you}
-	troubles, _ := a.Gate.Troubles() // the trail's check has reported a store that can't be read
-	for _, trouble := range troubles {
-		findings = append(findings, finding{"store", stateProblem, trouble})
-	}
-	return append(findings, examineWebhooks(a.Gate)...)
+	return append([]finding{{"store", stateOK, place}, trail, you}, examineWebhooks(a.Gate)...)
 }
