@@ -3,6 +3,7 @@ package simulation
 import (
 	"encoding/csv"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,10 @@ func (r *run) snapshot(lists bool) export {
 		}
 	}
 	return e
+}
+
+func (e export) hasOrderAfter(t time.Time) bool {
+	return slices.ContainsFunc(e.orders[:], func(o *Order) bool { return o != nil && o.PlacedAt.After(t) })
 }
 
 func stamp(t time.Time) string { return t.In(shopZone).Format("2006-01-02 15:04:05 -0700") }

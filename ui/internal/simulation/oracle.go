@@ -26,7 +26,7 @@ func (s shown) clone() shown {
 }
 
 // see takes in an export that claims a time.
-func (r *run) see(e export, claimed time.Time, dated bool) {
+func (r *run) see(e export, claimed time.Time) {
 	for i, o := range e.orders {
 		s := &r.shown[i]
 		if o == nil {
@@ -45,7 +45,7 @@ func (r *run) see(e export, claimed time.Time, dated bool) {
 			s.dispute = o.Dispute.Status
 		}
 		if e.lists && r.Exports != Totals || !e.lists && r.Exports.hasTotals() || r.channel.Live() {
-			r.seeRefunds(i, o, e.lists, claimed, dated)
+			r.seeRefunds(i, e, claimed)
 		}
 	}
 }
@@ -59,24 +59,26 @@ func (r *run) seePasted(earlier export) {
 	}
 }
 
-func (r *run) seeRefunds(order int, o *Order, listed bool, claimed time.Time, dated bool) {
-	s := &r.shown[order]
+func (r *run) seeRefunds(order int, e export, claimed time.Time) {
+	s, o, listed := &r.shown[order], e.orders[order], e.lists
 	if s.refunds == nil {
 		s.refunds = map[string]bool{}
 	}
 	var staff []Refund
 	var ours, byStaff store.Cents
+	var lastOfOurs time.Time
 	for _, refund := range o.Refunds {
 		switch {
 		case refund.Failed || s.refunds[refund.ID]:
 		case refund.Action != "":
-			s.refunds[refund.ID], ours = true, ours+refund.Amount
+			s.refunds[refund.ID], ours, lastOfOurs = true, ours+refund.Amount, refund.At
 		default:
 			staff, byStaff = append(staff, refund), byStaff+refund.Amount
 		}
 	}
-	// A total that grows by ours and by more could be a copy of an older file, in which it is all the staff's.
-	if ours > 0 && byStaff > 0 && !listed && !dated {
+	// A total that grows by ours and by more allows two readings, since the export may be older than it says and all of
+	// that the staff's. An order that was placed since ours rules that out.
+	if ours > 0 && byStaff > 0 && !listed && !r.channel.Live() && !e.hasOrderAfter(lastOfOurs) {
 		s.troubled = true
 	}
 	absent := r.sentAndAbsent(order, o, listed, claimed)

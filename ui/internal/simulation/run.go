@@ -183,8 +183,8 @@ func (r *run) deliver(step Step) error {
 	e := r.exports[at]
 	if r.channel.Live() {
 		r.say("the store is synced")
-		r.see(r.snapshot(false), r.now, true)
-		r.see(r.snapshot(true), r.now, true)
+		r.see(r.snapshot(false), r.now)
+		r.see(r.snapshot(true), r.now)
 		return r.channel.Deliver(r.ctx, r.gate, File{})
 	}
 	files, claimed, dated, how := e.files(r.Exports), e.at, r.Dated, ""
@@ -202,7 +202,7 @@ func (r *run) deliver(step Step) error {
 		e.orders[step.Order], r.shown[step.Order].troubled = nil, true
 	}
 	r.say("export %d is imported%s", at+1, how)
-	r.see(e, claimed, dated)
+	r.see(e, claimed)
 	for _, file := range files {
 		file.SavedAt, file.Dated = claimed, dated
 		if err := r.channel.Deliver(r.ctx, r.gate, file); err != nil {
