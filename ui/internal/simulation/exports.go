@@ -62,20 +62,20 @@ func (e export) table(header string, rowsOf func(*Order) [][]string) string {
 }
 
 // files are the export as the shop's programs write it.
-func (e export) files(exports Exports) (files []File) {
+func (e export) files(h History) (files []File) {
 	add := func(name, text string) {
 		if text != "" {
 			files = append(files, File{Name: name, Text: text, SavedAt: e.at})
 		}
 	}
 	switch {
-	case !e.lists && exports.hasTotals():
+	case !e.lists && h.Exports.hasTotals():
 		add("orders_export.csv", e.table(shopifyHeader, shopifyRows))
 	case !e.lists:
 		add("orders.csv", e.table("email,invoice_id,date,item,sku,quantity,unit_price,currency,payment_status,amount_paid", plainRows))
 	default:
-		if exports != Totals {
-			add("refunds.csv", e.table("refund_id,invoice_id,date,amount,status", func(o *Order) [][]string { return refundRows(o, exports) }))
+		if h.Exports != Totals {
+			add("refunds.csv", e.table("refund_id,invoice_id,date,amount,status", func(o *Order) [][]string { return refundRows(o, h) }))
 		}
 		add("disputes.csv", e.table("dispute_id,invoice_id,date,amount,status", disputeRows))
 	}
@@ -126,16 +126,20 @@ func plainRows(o *Order) (rows [][]string) {
 	return rows
 }
 
-func refundRows(o *Order, exports Exports) (rows [][]string) {
+func refundRows(o *Order, h History) (rows [][]string) {
 	for _, r := range o.Refunds {
 		status := "succeeded"
 		if r.Failed {
 			status = "failed"
 		}
-		if exports == ListsWithoutID {
+		if h.Exports == ListsWithoutID {
 			r.ID = ""
 		}
-		rows = append(rows, []string{r.ID, strings.TrimPrefix(o.Name, "#"), stamp(r.At), plain(r.Amount), status})
+		when := stamp(r.At)
+		if h.DaysOnly {
+			when = when[:len(time.DateOnly)]
+		}
+		rows = append(rows, []string{r.ID, strings.TrimPrefix(o.Name, "#"), when, plain(r.Amount), status})
 	}
 	return rows
 }

@@ -73,7 +73,9 @@ type History struct {
 	Exports Exports
 	// Dated says that its people give --as-of.
 	Dated bool
-	Steps []Step
+	// DaysOnly says that its list of refunds has dates without times.
+	DaysOnly bool
+	Steps    []Step
 }
 
 // Things happen to the first few orders. The others are placed while the exports catch up.
@@ -109,7 +111,7 @@ var episodes = []struct {
 func Generate(seed uint64) History {
 	random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // it must be repeatable
 	h := History{Seed: seed, Exports: []Exports{Totals, Totals, TotalsAndLists, Lists, ListsWithoutID}[random.IntN(5)]}
-	h.Dated = random.IntN(2) == 0
+	h.Dated, h.DaysOnly = random.IntN(2) == 0, seed%3 == 0
 	calm := random.IntN(4) == 0
 	var choices [][]Kind
 	for _, e := range episodes {

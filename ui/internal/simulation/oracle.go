@@ -92,8 +92,8 @@ func (r *run) seeRefunds(order int, e export, claimed time.Time) {
 	}
 }
 
-// sentAndAbsent are the amounts that we had sent by the time that a file claims, and that aren't in it. A list dates each
-// refund, so only one whose outcome we never heard can be mistaken there.
+// sentAndAbsent are the amounts that we had sent by the time that a file claims, and that aren't in it. A list that times
+// each refund can mislead only about one whose outcome we never heard.
 func (r *run) sentAndAbsent(order int, inFile *Order, listed bool, claimed time.Time) (amounts []store.Cents) {
 	for _, asked := range r.requests {
 		answers := func(refund Refund) bool { return r.byAction[refund.Action] == asked }
@@ -101,7 +101,7 @@ func (r *run) sentAndAbsent(order int, inFile *Order, listed bool, claimed time.
 			continue
 		}
 		refund, made := r.findRefund(answers)
-		if !asked.hungAt.IsZero() && asked.hungAt.Before(claimed) || made && !listed && refund.At.Before(claimed) {
+		if !asked.hungAt.IsZero() && asked.hungAt.Before(claimed) || made && (!listed || r.DaysOnly) && refund.At.Before(claimed) {
 			amounts = append(amounts, asked.amount)
 		}
 	}

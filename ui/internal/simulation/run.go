@@ -71,7 +71,7 @@ func Run(ctx context.Context, h History, place guard.Config, channel Channel) Re
 	r := &run{History: h, ctx: ctx, config: place, channel: channel, now: Start, byAction: map[store.ActionID]*request{}}
 	r.Result = Result{Broken: map[Property]string{}, Done: map[Kind]int{}}
 	r.config.Clock = func() time.Time { return r.now }
-	r.say("seed %d: %s; --as-of is given: %t", h.Seed, h.Exports, h.Dated)
+	r.say("seed %d: %s; --as-of is given: %t; refunds are dated by day: %t", h.Seed, h.Exports, h.Dated, h.DaysOnly)
 	if err := r.play(); err != nil {
 		r.broke(GateError, "%v", err)
 	}
@@ -187,14 +187,14 @@ func (r *run) deliver(step Step) error {
 		r.see(r.snapshot(true), r.now)
 		return r.channel.Deliver(r.ctx, r.gate, File{})
 	}
-	files, claimed, dated, how := e.files(r.Exports), e.at, r.Dated, ""
+	files, claimed, dated, how := e.files(r.History), e.at, r.Dated, ""
 	switch earlier := r.exports[step.N%len(r.exports)]; {
 	case len(files) == 0:
 		return nil
 	case step.Kind == ImportOld && step.N/100%2 == 0:
 		claimed, dated, how = r.now, false, ", as a copy that was saved just now"
-	case step.Kind == ImportPasted && !e.lists && !earlier.lists && len(earlier.files(r.Exports)) > 0:
-		files[0].Text += earlier.files(r.Exports)[0].Text
+	case step.Kind == ImportPasted && !e.lists && !earlier.lists && len(earlier.files(r.History)) > 0:
+		files[0].Text += earlier.files(r.History)[0].Text
 		how = fmt.Sprintf(", with export %d pasted under it", step.N%len(r.exports)+1)
 		r.seePasted(earlier)
 	case step.Kind == ImportDamaged && !e.lists && e.orders[step.Order] != nil:
