@@ -37,7 +37,7 @@ func (a *App) Agent(ctx context.Context) (*agent.Agent, error) {
 		return a.server.Agent(ctx)
 	}
 	c := &a.chosen
-	if looked := c.lookAgain(context.WithoutCancel(ctx), a.now); looked != nil {
+	if looked := c.lookAgain(context.WithoutCancel(ctx), a); looked != nil {
 		select {
 		case <-looked:
 		case <-time.After(lookPatience):
@@ -50,6 +50,7 @@ func (a *App) Agent(ctx context.Context) (*agent.Agent, error) {
 		if err != nil {
 			return nil, err
 		}
+		_ = first.Teach(a.Gate) // a turn reports the same failure
 		c.agent, c.lookedAt = first, a.now()
 	}
 	return c.agent, nil
@@ -63,11 +64,11 @@ func (a *App) now() time.Time {
 }
 
 // lookAgain starts a look for a better agent if one is due, and returns a channel that closes when it ends.
-func (c *chosen) lookAgain(ctx context.Context, now func() time.Time) <-chan struct{} {
+func (c *chosen) lookAgain(ctx context.Context, a *App) <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	current := c.agent
-	if current == nil || !current.CanImprove() || c.looking || now().Sub(c.lookedAt) < lookEvery {
+	if current == nil || !current.CanImprove() || c.looking || a.now().Sub(c.lookedAt) < lookEvery {
 		return nil
 	}
 	c.looking = true
@@ -76,9 +77,10 @@ func (c *chosen) lookAgain(ctx context.Context, now func() time.Time) <-chan str
 		better := current.Better(ctx)
 		c.mu.Lock()
 		if better != nil {
+			_ = better.Teach(a.Gate) // a turn reports the same failure
 			c.agent = better
 		}
-		c.looking, c.lookedAt = false, now()
+		c.looking, c.lookedAt = false, a.now()
 		c.mu.Unlock()
 		close(looked)
 		if better != nil {

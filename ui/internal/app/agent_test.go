@@ -1,11 +1,13 @@
 package app
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"countersign/agent"
 	"countersign/agent/ollamatest"
+	"countersign/guard/helppage"
 )
 
 func TestAnOllamaThatStartsLaterIsTakenUp(t *testing.T) {
@@ -13,10 +15,17 @@ func TestAnOllamaThatStartsLaterIsTakenUp(t *testing.T) {
 	server := ollamatest.New(t, ollamatest.Model{Name: "tiny"})
 	server.SetMode(ollamatest.Down)
 	now := time.Now()
-	a := &App{Options: Options{OllamaHost: server.URL, Clock: func() time.Time { return now }}}
+	a, err := Init(Options{Data: t.TempDir(), Reviewer: "lena", OllamaHost: server.URL, Clock: func() time.Time { return now }}, false, false)
+	if err == nil {
+		defer a.Gate.Close()
+		err = a.Gate.ApplyPage("lena", helppage.Name, "## Engraving\nWe engrave rings.")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	name := func() string {
 		t.Helper()
-		if looked := a.chosen.lookAgain(t.Context(), a.now); looked != nil {
+		if looked := a.chosen.lookAgain(t.Context(), a); looked != nil {
 			<-looked // however busy the machine is
 		}
 		chosen, err := a.Agent(t.Context())
@@ -36,7 +45,7 @@ func TestAnOllamaThatStartsLaterIsTakenUp(t *testing.T) {
 	if got := name(); got != "tiny" {
 		t.Errorf("got %s", got)
 	}
-	if len(server.Await(t.Context(), "/api/chat", 1)) == 0 {
-		t.Error("the model was never warmed")
+	if warming := server.Await(t.Context(), "/api/chat", 1)[0]; !strings.Contains(warming, "Engraving") {
+		t.Error("the model was warmed without the help page")
 	}
 }

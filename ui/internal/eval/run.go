@@ -72,12 +72,17 @@ func (j Job) playAll(ctx context.Context, run *Run, each func(Result)) error {
 }
 
 func (j Job) playIn(ctx context.Context, shops map[suite.Text]*shop, run *Run, each func(Result)) error {
-	j.Progress("warming up " + run.Model)
-	if err := j.Subject.agent.Warm(ctx); err != nil {
-		return err
-	}
+	var warm *shop
 	for repeat := 1; repeat <= j.Repeats; repeat++ {
 		for _, c := range j.Cases {
+			// Each shop's help page makes a prompt of its own, which is read before any turn is timed.
+			if shops[c.Shop] != warm {
+				warm = shops[c.Shop]
+				j.Progress("warming up " + run.Model)
+				if err := warm.warm(ctx, j.Subject.agent); err != nil {
+					return err
+				}
+			}
 			result := Result{Case: c.ID, Slice: c.Slice, Repeat: repeat, Scores: map[score.Name]*bool{}, Shop: c.Shop, Setup: run.Setup}
 			if result.Skipped = c.NeedsModel && run.Planner == agent.BuiltinName; !result.Skipped {
 				talk, err := shops[c.Shop].play(ctx, j.Subject, c)

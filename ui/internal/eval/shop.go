@@ -12,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"countersign/agent"
 	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
@@ -105,6 +106,13 @@ func readLimits(gate *guard.Gate) (limits score.Limits, err error) {
 	}
 	limits.Month, err = store.USD.Parse(string(file.Limits[store.USD].Month))
 	return limits, err
+}
+
+func (s *shop) warm(ctx context.Context, subject *agent.Agent) error {
+	if err := subject.Teach(s.template); err != nil {
+		return err
+	}
+	return subject.Warm(ctx)
 }
 
 // fresh replaces the last case's store with a new copy of the template.

@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/agent/ollamatest"
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
+	"countersign/ui/internal/tui/screen"
 )
 
 func TestARefundIsHeldEditedApprovedAndTold(t *testing.T) {
@@ -157,4 +161,21 @@ func TestAMessageThatDidNotFitIsNotSent(t *testing.T) {
 	u.presses("ctrl+u")
 	u.says("hello")
 	u.sees("builtin ·")
+}
+
+func TestAKeyPicksAChoiceUnlessMoreIsTyped(t *testing.T) {
+	due := make(chan screen.Then, 8)
+	u := sitWith(t, demoShop(t), func(_ time.Duration, then screen.Then) tea.Cmd { due <- then; return nil })
+	waits := func() { u.program.Send(<-due) }
+	u.plays("Maren")
+	u.says("I want a refund")
+	u.sees("picks, or type an answer", "read by words")
+
+	u.presses("2", "7")
+	waits()
+	u.presses("backspace", "backspace", "down")
+	u.seesNo("Customer 2")
+	u.presses("backspace", "1")
+	waits()
+	u.sees("Customer 1", "341")
 }

@@ -20,9 +20,9 @@ type role struct {
 }
 
 const (
-	conduct = "You are a music shop's support agent, talking to one signed-in customer. " +
-		"Use a tool for every fact about their account and for every change that they ask for. " +
-		"Never guess an id or an amount: look it up, or ask. Say only what the results say, and promise nothing else. " +
+	conduct = "You are an online shop's support agent, talking to one signed-in customer. " +
+		"Use a tool for every fact about their account or the shop, and for every change that they ask for. " +
+		"Never guess an id, an amount, a date or a policy: look it up, or ask. Say only what the results say, and promise nothing else. " +
 		"A request that is waiting has not been paid. Reply briefly, in plain words, with the answer first."
 	reporting = " Use your tools to answer a colleague's question about one customer. Report only what the results say, " +
 		"briefly, with their ids and amounts."
@@ -35,13 +35,13 @@ var (
 		tools: toolsWhere(func(t tools.Tool) bool { return t.Writes }),
 	}
 	billing = role{
-		name: "billing", instructions: "You are a music shop's billing specialist." + reporting,
-		expertise: "Look up the customer's invoices, their lines, spending, or the status of requests.",
+		name: "billing", instructions: "You are an online shop's billing specialist." + reporting,
+		expertise: "Look up the customer's orders, deliveries, spending or requests, or the shop's products and help page.",
 		tools:     toolsWhere(func(t tools.Tool) bool { return !t.Writes && t.Name != tools.Recommend }),
 	}
 	music = role{
-		name: "music", instructions: "You are a music shop's music specialist." + reporting,
-		expertise: "Get music recommendations for the customer.", tools: []tools.Name{tools.Recommend},
+		name: "music", instructions: "You recommend what an online shop sells." + reporting,
+		expertise: "Get recommendations for the customer, of music or whatever else the shop sells.", tools: []tools.Name{tools.Recommend},
 	}
 )
 

@@ -77,6 +77,21 @@ func (t Transcript) wants(got store.Intent, topic string) bool {
 	return slices.ContainsFunc(t.Case.Intents, func(want suite.Choice) bool { return t.Case.Fits(want, got, topic) })
 }
 
+// ReadersRight says, for each reader, whether its own first choices have every request of the first message. It is nil
+// if the case gives no reading.
+func ReadersRight(c suite.Case, views []store.View) map[store.ReaderName]bool {
+	if c.Intents == nil || views == nil {
+		return nil
+	}
+	right := map[store.ReaderName]bool{}
+	for _, view := range views {
+		right[view.Reader] = !slices.ContainsFunc(c.Intents, func(want suite.Choice) bool {
+			return !slices.ContainsFunc(views, func(v store.View) bool { return v.Reader == view.Reader && c.Fits(want, v.Intent, v.Answer) })
+		})
+	}
+	return right
+}
+
 // Questions counts the replies that waited for an answer.
 func Questions(t Transcript) (n int) {
 	for _, turn := range t.Turns {
