@@ -60,12 +60,29 @@ func latestThreads(threads []store.Thread) []store.Thread {
 }
 
 func missesIn(tx *store.Tx, thread store.Thread) (misses []Miss) {
-	for _, m := range store.Messages.Of(thread.ID).List(tx, 0) {
-		if m.Missed != "" {
+	replies := slices.DeleteFunc(store.Messages.Of(thread.ID).List(tx, 0), func(m store.Message) bool {
+		return m.Role != store.SpeakerAgent
+	})
+	for i, m := range replies {
+		if m.Missed != "" && (i+1 == len(replies) || !takesUp(replies[i+1], m)) {
 			misses = append(misses, Miss{m.Missed, m.At, thread.Customer, nameOf(tx, thread.Customer), thread.ID, m.N})
 		}
 	}
 	return misses
+}
+
+// takesUp says whether the next reply settles one in which the agent guessed at what was meant: it follows one of the
+// guesses, or is itself marked as the miss. Passing it to a person leaves it a miss.
+func takesUp(next, guessed store.Message) bool {
+	if guessed.Asks == nil || guessed.Asks.About != store.AboutIntent {
+		return false
+	}
+	return next.Missed == guessed.Missed || slices.ContainsFunc(guessed.Asks.Choices, func(guess store.Choice) bool {
+		if guess.Answer != "" {
+			return guess.Answer == next.Answer
+		}
+		return guess.Intent != "handoff" && slices.Contains(next.Intents, guess.Intent)
+	})
 }
 
 // Dismiss takes misses off the list, once a lead has dealt with them. The conversations stay as they were.
@@ -73,9 +90,12 @@ func (g *Gate) Dismiss(by store.Name, misses []Miss) error {
 	return g.writeAs(by, lead("dismiss a missed question"), func(t *txn) error {
 		for _, miss := range misses {
 			messages := store.Messages.Of(miss.Thread)
-			if message, ok := messages.Get(t.Tx, store.Num(miss.Message)); ok {
-				message.Missed = ""
-				messages.Put(t.Tx, store.Num(miss.Message), message)
+			// An earlier guess at the same words would otherwise take its place.
+			for _, message := range messages.Through(store.Num(miss.Message)).List(t.Tx, 0) {
+				if message.Missed == miss.Text {
+					message.Missed = ""
+					messages.Put(t.Tx, store.Num(message.N), message)
+				}
 			}
 		}
 		return nil

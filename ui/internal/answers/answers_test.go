@@ -85,3 +85,25 @@ func TestAQuestionLeavesTheListOnceThePageHasIt(t *testing.T) {
 		t.Errorf("after a new page, got\n%s", got)
 	}
 }
+
+func TestAGuessIsAMissUnlessTheCustomerTakesItUp(t *testing.T) {
+	gate := missing(t)
+	guesses := &store.Asks{About: store.AboutIntent, Choices: []store.Choice{{Intent: "answer", Answer: "Gifts"}, {Intent: "handoff"}}}
+	for question, next := range map[string]store.Reading{
+		"taken up":    {Answer: "Gifts"},
+		"turned down": {Missed: "turned down"},
+		"handed over": {Intents: []store.Intent{"handoff"}},
+	} {
+		session := must(gate.Play(lead, "1"))
+		first := must(session.Begin("", question))
+		must(first.Finish(guard.Reply{Text: "Which?", Reading: store.Reading{Missed: question, Asks: guesses}}))
+		must(must(session.Begin(first.Thread, "1")).Finish(guard.Reply{Text: "Well.", Reading: next}))
+	}
+	questions := must(answers.Missed(t.Context(), gate))
+	if got := listed(t, gate); len(questions) != 2 || !strings.Contains(got, "1 by 1: turned down") || !strings.Contains(got, "handed over") {
+		t.Fatalf("got\n%s", got)
+	}
+	if err := gate.Dismiss(lead, append(questions[0].Misses, questions[1].Misses...)); err != nil || listed(t, gate) != "" {
+		t.Errorf("after dismissing: %v\n%s", err, listed(t, gate))
+	}
+}

@@ -140,7 +140,8 @@ func (s *Screen) choiceHint() string {
 		keys = all[0].Key + "–" + all[len(all)-1].Key
 	}
 	if asks.About == store.AboutLines {
-		does = " picks items, and enter sends them"
+		return styles.Accent.Render(view.Line(keys)) + styles.Faint.Render(" pick items, and ") +
+			styles.Accent.Render("enter") + styles.Faint.Render(" sends them")
 	}
 	return styles.Accent.Render(view.Line(keys)) + styles.Faint.Render(does+", or type an answer")
 }
