@@ -85,5 +85,9 @@ func TestARepeatFromAnotherAgentReachesTheCardAndCanBeFollowed(t *testing.T) {
 	again.Ticket, again.Transcript = "Z-77", []store.Utterance{{Role: "user", Text: "It is still broken."}}
 	equal(t, "the answer", must(d.Admit(t.Context(), "other", again)).ID, a.ID)
 	equal(t, "the card's ticket and words", d.card(a).Session.Ticket+d.card(a).Session.Said(), "Z-77It is still broken.")
-	equal(t, "following", [2]bool{must(d.Follows("other", a.ID)), must(d.Follows("third", a.ID))}, [2]bool{true, false})
+	d.approve(a)
+	for agent, follows := range map[store.Name]bool{"other": true, "third": false} {
+		_, _, err := d.bearer(agent).Await(t.Context(), a.ID)
+		equal(t, string(agent)+" following it", err == nil, follows)
+	}
 }

@@ -17,6 +17,12 @@ func (d *desk) sends() (n int) {
 	return n
 }
 
+func (d *desk) bearer(agent store.Name) *guard.Bearer {
+	token, _, err := d.IssueToken(lead, "", agent, day)
+	d.ok(err)
+	return must(d.Bearer(token))
+}
+
 func TestAPayoutIsCheckedAsItLeaves(t *testing.T) {
 	for name, c := range map[string]struct {
 		meanwhile func(*parcels)
@@ -95,7 +101,7 @@ func TestALateResultIsRecordedAfterAVoid(t *testing.T) {
 	unsent := must(p.Void(t.Context(), lead, p.owe("1").ID, false, ""))
 	refused(t, errOf(p.Settle(lead, unsent.ID, "re")), "nothing is owed")
 
-	told := p.approve(must(p.AdmitLimited(t.Context(), bot, refund(ada, "101"), guard.CallerLimits{})).Action)
+	told := p.approve(must(p.bearer(bot).Propose(t.Context(), refund(ada, "101"))).Action)
 	refused(t, errOf(p.Void(t.Context(), lead, told.ID, false, "")), "--checked")
 	must(p.Void(t.Context(), lead, told.ID, true, ""))
 	equal(t, "the late result", must(p.Settle(lead, told.ID, "re")).Settled(), true)

@@ -9,7 +9,7 @@ import (
 )
 
 // lostWork reads, from a store that a backup is about to replace, what was applied after the backup's last record. The
-// restored store keeps that, so that it doesn't pay it again.
+// restored store keeps that, so that it doesn't pay it again. What the lost records imported can't be kept.
 func lostWork(old *store.Tx, records int64) (lost store.Restore) {
 	seen := map[store.ActionID]bool{"": true}
 	for n := records + 1; ; n++ {
@@ -17,6 +17,10 @@ func lostWork(old *store.Tx, records int64) (lost store.Restore) {
 		if !ok {
 			break
 		}
+		if earlier := record.Restore; earlier != nil { // what that restore kept would be lost with it
+			lost.Paid, lost.Keys, lost.Blind = append(lost.Paid, earlier.Paid...), append(lost.Keys, earlier.Keys...), lost.Blind || earlier.Blind
+		}
+		lost.Blind = lost.Blind || record.Import != nil || record.Dispute != nil
 		a, _ := store.Actions.Get(old, record.Action)
 		if a.Status == store.Applied && a.AppliedIn > records && record.Origin != nil && record.Origin.Key != "" {
 			lost.Keys = append(lost.Keys, record.Origin.Key)

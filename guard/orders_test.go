@@ -139,7 +139,7 @@ func TestWhatIsLeftAfterOrdinarySequences(t *testing.T) {
 		"a file with a newer order than our refund has that refund": func(p *parcels) {
 			p.pay("40", "re_a")
 			file := p.file(6000)
-			file.Invoices = append(file.Invoices, bill("#1002", bob, -time.Hour, 100))
+			file.Invoices = append(file.Invoices, bill("#1002", bob, -2*time.Hour, 100))
 			p.load(file)
 			p.left(4000, 4000)
 		},
@@ -237,6 +237,39 @@ func TestWhatIsLeftAfterOrdinarySequences(t *testing.T) {
 			p.export(5000)
 			p.load(failed)
 			p.left(5000, 5000)
+		},
+		"an outside refund fails, and only the totals tell": func(p *parcels) {
+			p.export(2663)
+			p.pay("30.86", "re_a")
+			p.export(3086)
+			p.left(3828, 6914)
+			p.export(3086)
+			p.left(6914, 6914)
+		},
+		"a restore loses a payment, twice": func(p *parcels) {
+			backup := p.backup()
+			p.pay("60", "re_a")
+			must(p.restore(backup, true))
+			must(p.restore(backup, true))
+			p.left(4000, 4000)
+		},
+		"a restore loses a payout that hung": func(p *parcels) {
+			backup := p.backup()
+			p.owe("60")
+			p.payOut("", guard.ErrOutcomeUnknown)
+			must(p.restore(backup, true))
+			p.left(4000, 10000)
+			p.export(0)
+			p.left(10000, 10000)
+		},
+		"a restore loses a payment that then fails": func(p *parcels) {
+			backup := p.backup()
+			p.pay("60", "re_a")
+			must(p.restore(backup, true))
+			p.list(store.Listing{ID: "re_a", Amount: "60", Failed: true})
+			p.left(4000, 10000)
+			must(p.Confirm(lead, "1001", "100"))
+			p.left(10000, 10000)
 		},
 		"the order changes hands, refunded": func(p *parcels) {
 			p.pay("30", "re_a")

@@ -27,17 +27,6 @@ func (g *Gate) Raise(ctx context.Context, by store.Name, p Proposal, thread stor
 	return g.admitOne(ctx, r)
 }
 
-// AdmitLimited is [Gate.Admit] under limits.
-func (g *Gate) AdmitLimited(ctx context.Context, agent store.Name, p Proposal, limits CallerLimits) (Result, error) {
-	agent, err := checkName("agent's name", agent.Folded())
-	if err != nil {
-		return Result{}, err
-	}
-	r := newRequest(agent, p)
-	r.limits, r.origin.Token = limits, true
-	return g.admitOne(ctx, r)
-}
-
 func (g *Gate) admitOne(ctx context.Context, r *request) (Result, error) {
 	results, err := g.admitRequests(ctx, []*request{r})
 	if err != nil {
@@ -46,16 +35,7 @@ func (g *Gate) admitOne(ctx context.Context, r *request) (Result, error) {
 	return results[0], results[0].Err
 }
 
-// Follows says whether an agent proposed an action, or was answered with it.
-func (g *Gate) Follows(agent store.Name, id store.ActionID) (following bool, err error) {
-	err = g.read(func(t *txn) error {
-		a, err := t.action(id)
-		following = follows(t.Tx, agent.Folded(), a)
-		return err
-	})
-	return following, err
-}
-
+// follows says whether an agent proposed an action, or was answered with it.
 func follows(tx *store.Tx, agent store.Name, a store.Action) bool {
 	if a.Agent == agent {
 		return true

@@ -1,6 +1,7 @@
 package books
 
 import (
+	"cmp"
 	"slices"
 
 	"countersign/store"
@@ -67,7 +68,8 @@ func contest(tx *store.Tx, d store.Dispute) {
 func keepLost(tx *store.Tx, r store.Record) {
 	for _, paid := range r.Restore.Paid {
 		claims, _ := store.Claims.Get(tx, paid.Invoice.Key())
-		paid.Lost = true
+		// Nothing can send it any more, so a file from after now has it if it ever left.
+		paid.Lost, paid.Payout.SettledAt = true, cmp.Or(paid.Payout.SettledAt, r.At)
 		store.Claims.Put(tx, paid.Invoice.Key(), append(claims, paid))
 	}
 	for _, key := range r.Restore.Keys {

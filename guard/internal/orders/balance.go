@@ -49,8 +49,10 @@ type Balance struct {
 	most     store.Cents
 	captured span
 	totals   totals
-	// foreign says that a payment in another currency is taken to have used it all up.
-	foreign bool
+	// waivable says that a payment counts which may not belong: one in another currency, or one that a restore lost.
+	waivable bool
+	// waived says that a lead has said that those don't count.
+	waived bool
 }
 
 // span is a figure that is known only to lie between two.
@@ -61,18 +63,20 @@ func (s span) doubted() bool { return s.least < s.most }
 // Reconcile works out an order's balance.
 func Reconcile(s Sources) Balance {
 	s = s.scaled()
-	b := Balance{Invoice: s.Invoice, claims: s.Claims}
+	b := Balance{Invoice: s.Invoice, claims: s.Claims, waived: s.Confirmation.Waives}
 	ours, foreign := b.countOurs()
 	listed := match(s, ours)
 	b.captured, b.totals = readCaptured(s), readTotals(s, ours, listed)
 	b.Captured, b.Reversed = b.captured.least, reversed(s, ours, listed)
 	b.countOutside(s, listed)
+	unsure, doubts := b.weighLost(s, listed)
 	b.countDisputes(s.Disputes)
-	b.most = max(b.captured.most-b.Refunded+b.totals.most-b.totals.least, 0)
+	b.most = max(b.captured.most-b.Refunded+b.totals.most-b.totals.least+unsure, 0)
 
-	var doubts []string
-	if foreign != nil && !s.Confirmation.Waives {
-		b.Refunded, b.foreign = max(b.Refunded, b.Captured), true
+	if confirmed := s.Confirmation.Invoice != ""; foreign != nil && !s.Confirmation.Waives {
+		if b.Refunded, b.waivable = max(b.Refunded, b.Captured), true; confirmed {
+			b.most = 0
+		}
 		doubts = append(doubts, fmt.Sprintf("%s was paid on it in another currency", foreign))
 	}
 	if b.captured.doubted() {
@@ -145,6 +149,30 @@ func (b *Balance) countOutside(s Sources, listed []listing) {
 	b.Totalled = b.totals.absorbed()
 }
 
+// weighLost looks at the payments in records that a restore gave up, which nobody can now settle or void. One that no file
+// has, and that may not have arrived, is in doubt. If it was never known to have left and an export lacks it, it didn't.
+func (b *Balance) weighLost(s Sources, listed []listing) (unsure store.Cents, doubts []string) {
+	b.claims = slices.DeleteFunc(slices.Clone(b.claims), func(c store.Claim) bool {
+		if !c.Lost || c.Currency != b.Currency || slices.Contains(b.Listed, c.Action) || slices.Contains(b.Totalled, c.Action) {
+			return false
+		}
+		settled, lacking := c.Payout.State == store.PayoutSettled || c.Payout.State == "", c.Payout.State != "" && b.totals.lacks(c.Action)
+		failed := slices.ContainsFunc(listed, func(r listing) bool { return r.failed() && r.Amount == c.Amount })
+		confirmed := s.Confirmation.At.After(c.Applied.At)
+		switch {
+		case settled && !lacking && !failed, confirmed && !s.Confirmation.Waives:
+		case !settled && lacking && c.Kind != store.Credit, confirmed:
+			b.Refunded -= c.Amount
+			return true
+		default:
+			unsure, b.waivable = unsure+c.Amount, true
+			doubts = append(doubts, fmt.Sprintf("%s may have been paid in records that a restore gave up", b.Currency.Format(c.Amount)))
+		}
+		return false
+	})
+	return unsure, doubts
+}
+
 func (b *Balance) countDisputes(disputes []store.Dispute) {
 	for _, d := range disputes {
 		if b.Disputed = b.Disputed || d.ClosedAt.IsZero(); d.Lost {
@@ -162,7 +190,7 @@ func unverified(s Sources) string {
 	case len(s.Invoice.UnreadColumns) > 0:
 		return fmt.Sprintf("its file has a column that wasn't read: %s", strings.Join(s.Invoice.UnreadColumns, ", "))
 	case s.Blind:
-		return "a backup was restored, and no export since shows what the lost records paid"
+		return "a backup was restored, and no export since has made up for the records that were lost"
 	}
 	return ""
 }
@@ -171,9 +199,10 @@ func unverified(s Sources) string {
 func (b Balance) Confirm(higher bool, now store.Moment) store.Confirmation {
 	c := store.Confirmation{
 		Invoice: b.ID, Moment: now, Currency: b.Currency, Captured: b.captured.least, Outside: b.totals.most, Inside: b.Totalled,
+		Waives: b.waived,
 	}
 	if higher {
-		c.Waives = b.foreign
+		c.Waives = c.Waives || b.waivable
 		c.Captured, c.Outside = b.captured.most, b.totals.least
 		c.Inside = slices.Concat(b.Totalled, b.totals.perhaps)
 	}

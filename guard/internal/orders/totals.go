@@ -120,8 +120,13 @@ func (t *totals) see(seen store.Sighting, rest store.Cents) {
 	// A doubt ends with a file that is certainly later, and that fits the reading with more left.
 	wasDoubted := t.doubted()
 	ends := seen.Live || wasDoubted && seen.After.After(t.doubtedAt) && max(rest, 0) >= t.least
-	for _, k := range open((*known).due) {
-		k.absent = k.amount() > rest-t.least
+	// What was refunded outside stays so, unless the total says that some of it has failed: it fell, or is now only ours.
+	due, floor := open((*known).due), t.least
+	if all, sum := fullest(due, rest); rest < floor || rest != t.most && sum == rest && len(all) == len(due) {
+		floor = 0
+	}
+	for _, k := range due {
+		k.absent = k.amount() > rest-floor
 		if !k.absent && (ends || k.overtaken(seen)) {
 			take(k)
 		}
@@ -129,11 +134,16 @@ func (t *totals) see(seen store.Sighting, rest store.Cents) {
 	if rest = max(rest, 0); ends || rest > t.most {
 		t.most = rest
 	}
-	perhaps, sum := fullest(open((*known).possible), rest-t.least)
+	perhaps, sum := fullest(open((*known).possible), rest-floor)
 	t.least, t.perhaps = rest-sum, actions(perhaps)
 	if t.doubted() && (!wasDoubted || ends) {
 		t.doubtedAt = seen.At
 	}
+}
+
+// lacks says whether a total that should have had one of ours didn't.
+func (t *totals) lacks(id store.ActionID) bool {
+	return slices.ContainsFunc(t.known, func(k *known) bool { return k.claim.Action == id && k.absent && !k.inside })
 }
 
 // absorbed lists ours that the totals have.
