@@ -119,6 +119,16 @@ func TestWhatIsLeftAfterOrdinarySequences(t *testing.T) {
 			p.list(store.Listing{Amount: "10"}, store.Listing{Amount: "70"})
 			p.left(2000, 2000)
 		},
+		"a list dates ours, and another of that day, before the morning's export": func(p *parcels) {
+			p.export(1000)
+			p.pay("5", "re_a")
+			p.list(store.Listing{ID: "re_a", Amount: "5"})
+			p.left(8500, 8500)
+			p.list(store.Listing{ID: "re_b", Amount: "3"})
+			p.left(8200, 8500)
+			p.export(1800)
+			p.left(8200, 8200)
+		},
 		"a row for each line of one refund": func(p *parcels) {
 			for range 2 {
 				p.list(store.Listing{ID: "r", Amount: "15"}, store.Listing{ID: "r", Amount: "40"})

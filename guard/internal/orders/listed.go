@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,6 +14,29 @@ type listing struct {
 	// ours is the claim that it is the shop's record of, and outside is the part of it that no claim counts.
 	ours    store.ActionID
 	outside store.Cents
+	// since is the soonest that ours can have been made, whatever date the list gives it.
+	since store.Moment
+}
+
+// inside says whether a file's total has it, and sure whether the dates settle that. They don't for a refund that was listed
+// later, with no time, on the file's own day.
+func (l listing) inside(seen store.Sighting) (inside, sure bool) {
+	switch {
+	case seen.Batch == 0 || l.At.After(seen.At) || l.ours != "" && !before(l.since, seen.Moment):
+		return false, true
+	case l.failed():
+		return false, seen.At.After(l.FailedAt)
+	}
+	sure = l.Batch <= seen.Batch || !latest(l.ListedRefund).After(seen.At)
+	return sure, sure
+}
+
+// latest is the end of a refund's day, if it has a date with no time.
+func latest(r store.ListedRefund) time.Time {
+	if hour, minute, second := r.At.Clock(); hour+minute+second == 0 {
+		return r.At.Add(24 * time.Hour)
+	}
+	return r.At
 }
 
 func (l listing) failed() bool { return !l.FailedAt.IsZero() }
@@ -33,6 +57,7 @@ func match(s Sources, ours []store.Claim) []listing {
 		if i < 0 {
 			return false
 		}
+		listed[i].since = cmp.Or(earliest(c), c.Applied)
 		// A refund that crossed an exchange rate can be a little off.
 		if listed[i].ours, listed[i].outside = c.Action, listed[i].Amount-c.Amount; listed[i].outside <= c.Amount/100 {
 			listed[i].outside = 0
@@ -77,11 +102,7 @@ func hasReference(c store.Claim) bool {
 // mayBe says whether a listed refund that doesn't name a claim can be it all the same.
 func mayBe(r store.ListedRefund, c store.Claim) bool {
 	namesDiffer := r.Ours != "" || r.ID != "" && hasReference(c) || r.Live && c.Payout.MayHaveLeft()
-	latest := store.Moment{At: r.At, Batch: r.Batch}
-	if hour, minute, second := r.At.Clock(); hour+minute+second == 0 { // a date with no time
-		latest.At = r.At.Add(24 * time.Hour)
-	}
-	return r.Amount == c.Amount && !namesDiffer && before(earliest(c), latest)
+	return r.Amount == c.Amount && !namesDiffer && before(earliest(c), store.Moment{At: latest(r), Batch: r.Batch})
 }
 
 // sent is when a claim's money is known to have been on its way. In a ledger store, that is when it was applied.

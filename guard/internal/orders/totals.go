@@ -19,26 +19,32 @@ type totals struct {
 	perhaps []store.ActionID
 }
 
-// known is a refund that a total may or may not have: one of ours that no list has, or a listed one until it failed.
+// known is a refund that a total may or may not have: one of ours that no list has, or a listed one whose dates don't say.
 type known struct {
 	claim  store.Claim
-	failed listing
+	listed *listing
 	// inside is set once totals are known to have it, and absent once one that should have had it couldn't.
 	inside, absent bool
 }
 
-func (k *known) amount() store.Cents { return k.claim.Amount + k.failed.Amount }
+func (k *known) amount() store.Cents {
+	if k.listed != nil {
+		return k.listed.Amount
+	}
+	return k.claim.Amount
+}
 
 // possible says whether a file can have it, and expected whether it is likely to.
 func (k *known) possible(seen store.Sighting) bool {
-	if k.failed.failed() {
-		return seen.Batch > 0 && !k.failed.At.After(seen.At) && !seen.At.After(k.failed.FailedAt)
+	if k.listed != nil {
+		_, sure := k.listed.inside(seen)
+		return !sure
 	}
 	return before(earliest(k.claim), seen.Moment)
 }
 
 func (k *known) expected(seen store.Sighting) bool {
-	return k.possible(seen) && (k.failed.failed() || before(sent(k.claim), seen.Moment))
+	return k.possible(seen) && (k.listed != nil || before(sent(k.claim), seen.Moment))
 }
 
 // due says whether a file is certainly from after the billing system carried it out.
@@ -60,9 +66,7 @@ func readTotals(s Sources, ours []store.Claim, listed []listing) (t totals) {
 		}
 	}
 	for _, r := range listed {
-		if r.failed() {
-			t.known = append(t.known, &known{failed: r})
-		}
+		t.known = append(t.known, &known{listed: &r})
 	}
 	first := true
 	replay(s, sameTotal, t.confirm, func(seen store.Sighting) {
@@ -87,7 +91,7 @@ func sameTotal(a, b store.Sighting) bool {
 // listedBy adds up the listed refunds that are from before a file.
 func listedBy(seen store.Sighting, listed []listing) (sum store.Cents) {
 	for _, r := range listed {
-		if seen.Batch > 0 && !r.failed() && !r.At.After(seen.At) {
+		if inside, _ := r.inside(seen); inside {
 			sum += r.Amount
 		}
 	}
@@ -97,7 +101,7 @@ func listedBy(seen store.Sighting, listed []listing) (sum store.Cents) {
 func (t *totals) confirm(c store.Confirmation) {
 	t.span, t.perhaps = span{c.Outside, c.Outside}, nil
 	for _, k := range t.known {
-		k.inside = k.failed.failed() && k.inside || slices.Contains(c.Inside, k.claim.Action)
+		k.inside = k.listed != nil && k.inside || slices.Contains(c.Inside, k.claim.Action)
 	}
 }
 
