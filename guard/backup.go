@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -49,12 +50,12 @@ func (g *Gate) Backup(ctx context.Context, by store.Name, w io.Writer, withKey b
 		return Backup{}, fmt.Errorf("the store is broken (%s), so a backup of it could not be restored: restore an earlier one", verdict.Fault)
 	}
 	// A backup from the middle of an import would, once restored, pass for the store that the import was staging in.
-	release, err := g.store.Exclusive(ctx, importJob)
-	if err != nil {
+	if release, err := g.store.Exclusive(ctx, importJob); err == nil {
+		defer release()
+	} else if !errors.Is(err, store.ErrUnwritable) { // there, no import can be running
 		return Backup{}, err
 	}
-	defer release()
-	err = g.store.Snapshot(func(tx *store.Tx) error {
+	err := g.store.Snapshot(func(tx *store.Tx) error {
 		setup, _ := store.Settings.Get(tx, store.SetupKey)
 		size, fault := g.key.Head(tx)
 		if fault != nil {

@@ -14,6 +14,9 @@ import (
 // erasedName stands where an erased customer's name would be shown.
 const erasedName = "(erased)"
 
+// unscrubbed is the mark of a store that has deleted text, and has yet to rewrite its files.
+const unscrubbed = "unscrubbed"
+
 // Erase removes a customer's personal text from the store and from its files' bytes: name and details, chats, evidence,
 // and notes. Their id, invoices and money stay, and the trail still verifies. It returns the copies of the store that it
 // knows of, which like backups are beyond its reach.
@@ -30,13 +33,15 @@ func (g *Gate) Erase(ctx context.Context, by store.Name, customer store.Customer
 			return err
 		}
 		t.erase(customer)
+		store.Marks.Put(t.Tx, unscrubbed, 1)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := g.store.Scrub(); err != nil {
-		return nil, fmt.Errorf("the text is deleted, but may still be in the store's free space (%w): erase again", err)
+	if err := g.scrub(); err != nil {
+		return nil, fmt.Errorf("the erasure isn't finished, so erase again once this is mended: the text is deleted, "+
+			"but its bytes are still in the store's files, because %w", err)
 	}
 	keyDir, _ := g.config.keyDir()
 	files, _ := os.ReadDir(keyDir)
@@ -46,6 +51,28 @@ func (g *Gate) Erase(ctx context.Context, by store.Name, customer store.Customer
 		}
 	}
 	return copies, nil
+}
+
+// scrub rewrites the store's files. Erasures take turns, so every one that came before is then finished.
+func (g *Gate) scrub() error {
+	if err := g.store.Scrub(); err != nil {
+		return err
+	}
+	return g.store.Update(func(tx *store.Tx) error { store.Marks.Delete(tx, unscrubbed); return nil })
+}
+
+// unfinishedErasure is the customer of the latest erasure, if its bytes may still be in the store's files.
+func unfinishedErasure(tx *store.Tx) (customer store.CustomerID) {
+	if _, unfinished := store.Marks.Get(tx, unscrubbed); !unfinished {
+		return ""
+	}
+	var latest int64
+	for id, record := range store.Erasures.All(tx) {
+		if record > latest {
+			customer, latest = id, record
+		}
+	}
+	return customer
 }
 
 func (t *txn) erase(customer store.CustomerID) {

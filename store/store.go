@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"countersign/store/internal/bolt"
+	"countersign/store/internal/disk"
 	"countersign/store/internal/kv"
 	"countersign/store/internal/postgres"
 )
@@ -21,18 +22,13 @@ const Format = 1
 
 const fileName = "console.db"
 
-// What Open, Create and a transaction can find.
-var (
-	ErrNoStore = errors.New("there is no store")
-	ErrExists  = kv.ErrExists
-	ErrDamaged = bolt.ErrDamaged
-)
-
 var meta = newTable[string, int]("meta")
 
 // database is a file or a PostgreSQL database: one writer at a time that commits all or nothing, and read snapshots.
 type database interface {
 	Exists() bool
+	// Prepare readies a database that exists for use.
+	Prepare() error
 	Create(fill func(draft *bolt.File) error, swap kv.Swap) error
 	Transact(write bool, fn func(kv.Tx) error) error
 	Snapshot(fn func(kv.Tx) error) error
@@ -62,6 +58,19 @@ func Where(place string) string {
 	}
 	return parsed.Scheme + "://" + parsed.Host + parsed.Path
 }
+
+// Warnings says what is unsafe about the way in which a store's place is named. It connects to nothing.
+func Warnings(place string) []string {
+	if IsURL(place) && postgres.MayBeInClear(place) {
+		return []string{"the database is on another host and its URL has no sslmode, so customers' text may cross the network " +
+			"unencrypted: add ?sslmode=verify-full, or ?sslmode=disable if the network is private"}
+	}
+	return nil
+}
+
+// ReplaceFile writes a private file beside a store or its key, all at once. With flush it survives a crash. A file that
+// root writes goes to whoever had the old one, or else the folder.
+func ReplaceFile(path string, data []byte, flush bool) error { return disk.Replace(path, data, flush) }
 
 func at(place string) (database, error) {
 	switch scheme, _, isURL := strings.Cut(place, "://"); {
@@ -106,17 +115,15 @@ func (s *Store) check(where string) error {
 	if !s.db.Exists() {
 		return fmt.Errorf("%w in %s", ErrNoStore, where)
 	}
-	if remote, ok := s.db.(*postgres.DB); ok {
-		if err := remote.Upgrade(); err != nil {
-			return err
-		}
+	if err := s.db.Prepare(); err != nil {
+		return err
 	}
 	return s.View(func(tx *Tx) error {
 		switch format, ok := meta.Get(tx, "format"); {
 		case !ok:
 			return fmt.Errorf("%s has another program's database, or a damaged store: name a different folder, or run `console restore`", where)
 		case format > Format:
-			return fmt.Errorf("the store in %s has format %d and this console reads up to %d: upgrade the console", where, format, Format)
+			return kv.Errorf(ErrNewer, "the store in %s has format %d and this console reads up to %d: upgrade the console", where, format, Format)
 		}
 		return nil
 	})
@@ -215,7 +222,7 @@ func (s *Store) Halt(why string) error { return s.db.Halt(why) }
 // Halted is the reason that was given to Halt, or "".
 func (s *Store) Halted() (string, error) { return s.db.Halted() }
 
-// Scrub removes from the database's own files the personal text that has been deleted.
+// Scrub removes from the database's own files the personal text that has been deleted. It fails unless that is gone.
 func (s *Store) Scrub() error {
 	return s.db.Scrub(append([]string{Sides.Shelf().Name, Threads.Shelf().Name, Messages.Shelf().Name}, derivedTables...))
 }

@@ -34,16 +34,6 @@ func (tx *Tx) Err() error { return tx.err }
 // OnCommit runs fn after the commit.
 func (tx *Tx) OnCommit(fn func()) { tx.rows.OnCommit(fn) }
 
-// Prefetch lets a database across a network fetch in one round trip the rows that reads will ask for. It rehearses reads
-// up to depth times, each time finding the rows that the time before asked for and no others, so reads must have no
-// effect but reading. For a store in a folder it does nothing.
-func (tx *Tx) Prefetch(depth int, reads func(*Tx)) {
-	remote, more := tx.rows.(kv.Remote)
-	for ; more && depth > 0; depth-- {
-		more = remote.Prefetch(func(rows kv.Tx) { reads(&Tx{rows: rows}) })
-	}
-}
-
 // encode gives no bytes for no row.
 func encode(row any) ([]byte, error) {
 	switch row := row.(type) {

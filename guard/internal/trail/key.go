@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"countersign/store"
 )
 
 const (
@@ -131,20 +133,7 @@ func (k *Key) Kept() ([]byte, error) {
 	return Kept(k.dir)
 }
 
-// ReplaceFile writes under a name of its own first, since servers that share a database and a folder do it at once.
+// ReplaceFile is [store.ReplaceFile]. Servers that share a database and a key folder may call it at once.
 func ReplaceFile(path string, data []byte, flush bool) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.new")
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(data); err == nil && flush {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+	return store.ReplaceFile(path, data, flush)
 }

@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -72,11 +74,24 @@ func (f *File) transact(write bool, fn func(*Tx) error) error {
 		if err := fn(&Tx{tx: tx, pages: pagesOf(tx), revision: revision}); err != nil || !write {
 			return err
 		}
+		id := tx.ID()
 		if err := tx.Commit(); err != nil {
-			return fmt.Errorf("the store could not be written, so nothing was recorded (%w): check that its disk has room", err)
+			return commitFailure(db, id, err)
 		}
 		return nil
 	})
+}
+
+// commitFailure looks at whether a commit took effect. Its last step is a flush, and if only that fails, everyone sees it.
+func commitFailure(db *bbolt.DB, id int, cause error) error {
+	// Without a mapping there is no looking, but a commit loses its mapping before it has written anything.
+	if after, err := db.Begin(false); err == nil {
+		defer after.Rollback() //nolint:errcheck // a read's never fails
+		if after.ID() >= id {
+			return kv.Uncertain(fmt.Errorf("the disk didn't confirm the write (%w): check the disk", cause))
+		}
+	}
+	return fmt.Errorf("the store could not be written, so nothing was recorded (%w): check that its disk has room", cause)
 }
 
 func (f *File) open(write bool, fn func(*bbolt.DB, fs.FileInfo) error) (err error) {
@@ -102,15 +117,28 @@ func (f *File) open(write bool, fn func(*bbolt.DB, fs.FileInfo) error) (err erro
 			return file, err
 		},
 	})
-	_, unopened := errors.AsType[*fs.PathError](err)
-	switch {
-	case errors.Is(err, bolterrors.ErrTimeout):
-		return fmt.Errorf("another program has %s open: close it, then try again", f.Path)
-	case unopened:
-		return fmt.Errorf("can't open the store, so check that its folder is yours to write: %w", err)
-	case err != nil:
-		return f.damaged(err.Error())
+	if err != nil {
+		return f.openFailure(err)
 	}
 	defer db.Close()
 	return fn(db, info)
+}
+
+// openFailure tells what is wrong with the file's bytes from what is wrong with the machine.
+func (f *File) openFailure(err error) error {
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return kv.Errorf(kv.ErrUnavailable, "another program has %s open: close it, then try again", f.Path)
+	case errors.Is(err, bolterrors.ErrInvalid), errors.Is(err, bolterrors.ErrVersionMismatch), errors.Is(err, bolterrors.ErrChecksum),
+		strings.HasPrefix(err.Error(), "file size too small"):
+		return f.damaged(err.Error())
+	case unwritable(err):
+		return fmt.Errorf("can't open the store, so check that its folder is yours to write: %w", err)
+	}
+	return fmt.Errorf("can't open %s (%w), which says nothing against the store: check the limits on memory and open files, "+
+		"and that its file system can lock and map files", f.Path, err)
+}
+
+func unwritable(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }

@@ -10,7 +10,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"go.etcd.io/bbolt"
+
+	"countersign/store/internal/disk"
 
 	"countersign/store/internal/kv"
 )
@@ -44,17 +47,32 @@ func (f *File) Exists() bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// spare lends the one name beside the file for a draft or a copy. What a killed process left there has personal text,
-// and goes with the next use.
+const spareJob = "create"
+
+func (f *File) sparePath() string { return f.Path + ".new" }
+
+// spare lends the one name beside the file for a draft or a copy.
 func (f *File) spare(use func(path string) error) error {
-	release, err := f.Exclusive(context.Background(), "create")
+	release, err := f.Exclusive(context.Background(), spareJob)
 	if err != nil {
 		return err
 	}
 	defer release()
-	path := f.Path + ".new"
-	defer os.Remove(path)
-	return use(path)
+	defer os.Remove(f.sparePath())
+	return use(f.sparePath())
+}
+
+// Prepare removes a draft or a copy that a killed process left, since it has personal text.
+func (f *File) Prepare() error {
+	if _, err := os.Stat(f.sparePath()); err != nil {
+		return nil //nolint:nilerr // there is none
+	}
+	job := flock.New(f.jobLock(spareJob), flock.SetPermissions(0o600))
+	defer job.Close()
+	if idle, _ := job.TryLock(); idle { // in a read-only folder it stays
+		_ = os.Remove(f.sparePath())
+	}
+	return nil
 }
 
 // Create fills a draft, and moves it into place only once that has succeeded.
@@ -98,12 +116,11 @@ func (f *File) take(draft *File) error {
 	if err := draft.Flush(); err != nil {
 		return err
 	}
+	disk.Inherit(draft.Path, f.Path)
 	if err := os.Rename(draft.Path, f.Path); err != nil {
 		return err
 	}
-	if dir, err := os.Open(filepath.Dir(f.Path)); err == nil { // Windows can't flush a folder, and needn't
-		_, _ = dir.Sync(), dir.Close()
-	}
+	disk.SyncFolder(filepath.Dir(f.Path))
 	f.bell.Ring()
 	return nil
 }
@@ -118,18 +135,29 @@ func (f *File) copyTo(path string) error {
 	if err != nil {
 		return err
 	}
+	disk.Inherit(path, f.Path)
 	_, err = io.Copy(to, from)
 	return errors.Join(err, to.Close())
 }
 
-// Snapshot runs a long read on a copy, so that writers wait only while the file is copied.
+// Snapshot runs a long read on a copy, so that writers wait only while the file is copied. On a disk that is read-only or
+// has no room for one, it reads the file itself, and writers wait throughout.
 func (f *File) Snapshot(fn func(kv.Tx) error) error {
-	return f.spare(func(path string) error {
+	copied := false
+	err := f.spare(func(path string) error {
 		if err := f.locked(false, func() error { return f.copyTo(path) }); err != nil {
-			return fmt.Errorf("can't copy the store, so check that its disk has room for a second one: %w", err)
+			return err
 		}
-		return (&File{Path: path, private: true}).Transact(false, fn)
+		copied = true
+		return (&File{Path: path, private: true}).Transact(false, func(tx kv.Tx) error {
+			_ = os.Remove(path) // where an open file can be removed, a kill then leaves nothing
+			return fn(tx)
+		})
 	})
+	if copied {
+		return err
+	}
+	return f.Transact(false, fn)
 }
 
 // Scrub rewrites the file, since what was deleted stays in its free pages.

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+
+	"countersign/store/internal/disk"
 )
 
 // ErrDamaged marks the error for a file that can't be read as a store.
@@ -50,6 +52,7 @@ func (f *File) Halted() (string, error) {
 // Halt stops writes by every process, or with no reason allows them again.
 func (f *File) Halt(why string) error {
 	if why != "" {
+		defer disk.Inherit(f.haltPath(), f.Path)
 		return os.WriteFile(f.haltPath(), []byte(why), 0o600)
 	}
 	f.damage.Store(nil)

@@ -2,16 +2,20 @@ package bolt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"countersign/store/internal/disk"
+	"countersign/store/internal/kv"
 )
 
 const lockTimeout = 30 * time.Second
 
-var errBusy = fmt.Errorf("another process has held the store for %s: resume or end it, then try again", lockTimeout)
+var errBusy = kv.Errorf(kv.ErrUnavailable, "another process has held the store for %s: resume or end it, then try again", lockTimeout)
 
 // locked runs fn as the only writer, or among readers. Everyone passes a turnstile first, and a writer holds it while
 // it waits, or readers that overlap would keep the writer out for ever.
@@ -21,11 +25,13 @@ func (f *File) locked(write bool, fn func() error) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(context.Background(), lockTimeout, errBusy)
 	defer cancel()
-	passed, err := lock(ctx, f.Path+".turn.lock", false)
-	if err != nil {
+	passed, err := f.lock(ctx, f.Path+".turn.lock", false)
+	if !write && errors.Is(err, kv.ErrUnwritable) {
+		return fn() // as on a read-only copy. bbolt's own lock still keeps a writer out
+	} else if err != nil {
 		return err
 	}
-	release, err := lock(ctx, f.Path+".lock", !write)
+	release, err := f.lock(ctx, f.Path+".lock", !write)
 	if passed(); err != nil {
 		return err
 	}
@@ -38,22 +44,29 @@ func (f *File) Exclusive(ctx context.Context, job string) (release func(), err e
 	if f.private {
 		return func() {}, nil
 	}
-	return lock(ctx, filepath.Join(filepath.Dir(f.Path), job+".lock"), false)
+	return f.lock(ctx, f.jobLock(job), false)
 }
+
+func (f *File) jobLock(job string) string { return filepath.Join(filepath.Dir(f.Path), job+".lock") }
 
 // lock takes the lock file at path and returns its release. The system releases it too if the process dies.
 //
 // It blocks in the kernel instead of polling, as bbolt's own lock does, so a waiting writer gets its turn at once.
-func lock(ctx context.Context, path string, shared bool) (release func(), err error) {
+func (f *File) lock(ctx context.Context, path string, shared bool) (release func(), err error) {
 	file := flock.New(path, flock.SetPermissions(0o600))
 	try, wait := file.TryLock, file.Lock
 	if shared {
 		try, wait = file.TryRLock, file.RLock
 	}
 	release = func() { _ = file.Close() }
-	if held, err := try(); err != nil {
-		return nil, fmt.Errorf("can't lock the store, so check that its folder exists and is yours to write: %w", err)
-	} else if held {
+	held, err := try()
+	disk.Inherit(path, f.Path)
+	switch {
+	case unwritable(err):
+		return nil, kv.Errorf(kv.ErrUnwritable, "can't lock the store, so check that its folder is yours to write, and has room: %w", err)
+	case err != nil:
+		return nil, fmt.Errorf("can't lock the store, so check that its folder exists, on a file system that can lock files: %w", err)
+	case held:
 		return release, nil
 	}
 	result := make(chan error)

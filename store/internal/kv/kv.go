@@ -2,10 +2,7 @@
 package kv
 
 import (
-	"errors"
-	"fmt"
 	"iter"
-	"strings"
 	"sync"
 )
 
@@ -54,16 +51,6 @@ type Swap struct {
 	Finish func() (keepAs string, err error)
 	// Placed runs once the draft is the database.
 	Placed func() error
-}
-
-// ErrExists is the error for a Swap that would replace a database without leave.
-var ErrExists = errors.New("there is already a store")
-
-// Halted is the error for a write to a database that has been halted.
-func Halted(why string) error {
-	why, _, _ = strings.Cut(why, "\n")
-	return fmt.Errorf("nothing was recorded, because the store failed verification (%s): run `console restore`, "+
-		"or put back a good copy and run `console audit verify`", why)
 }
 
 // Bell wakes everyone who is waiting for a change. The zero value is ready.

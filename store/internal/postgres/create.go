@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
@@ -25,10 +26,15 @@ func (db *DB) Exists() bool {
 
 // Create fills a draft in a temporary file, and then loads it in one transaction.
 func (db *DB) Create(fill func(draft *bolt.File) error, swap kv.Swap) error {
-	if err := db.ask("SELECT true", nil, new(bool)); err != nil {
+	var encoding string
+	switch err := db.ask("SHOW server_encoding", nil, &encoding); {
+	case err != nil:
 		return err
-	} else if !swap.Replace && db.Exists() {
+	case !swap.Replace && db.Exists():
 		return kv.ErrExists
+	case encoding != "UTF8" && encoding != "SQL_ASCII" && !db.Exists(): // the second takes any bytes
+		return fmt.Errorf("the database's encoding is %s, which can't hold every customer's text: "+
+			"make one with CREATE DATABASE name ENCODING 'UTF8' TEMPLATE template0", encoding)
 	}
 	dir, err := os.MkdirTemp("", "countersign-")
 	if err != nil {

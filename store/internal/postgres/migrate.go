@@ -2,11 +2,11 @@ package postgres
 
 import (
 	"embed"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
+
+	"countersign/store/internal/kv"
 )
 
 // The files run in the order of their names, and schema_version counts those that have. A released one is never edited:
@@ -26,8 +26,8 @@ const shareLikeMeta = `DO $$ DECLARE g record; BEGIN
 	EXECUTE format('ALTER TABLE %[1]s OWNER TO %%s', (SELECT relowner::regrole FROM pg_class WHERE oid = 'meta'::regclass));
 END $$`
 
-// Upgrade brings the tables of an existing store up to this build's. If they are, it needs no right to change them.
-func (db *DB) Upgrade() error {
+// Prepare brings the tables of an existing store up to this build's. If they are, it needs no right to change them.
+func (db *DB) Prepare() error {
 	var version int
 	var missing []string
 	err := db.ask("SELECT version, ("+missingTables+") FROM schema_version", []any{db.tables}, &version, &missing)
@@ -65,12 +65,11 @@ func (db *DB) migrate() error {
 		_, err := tx.Exec(db.life, "UPDATE schema_version SET version = $1", len(known))
 		return err
 	})
-	const insufficientPrivilege = "42501"
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == insufficientPrivilege && version > 0 {
+	if answer, ok := refusal(err); ok && answer.Code == insufficientPrivilege && version > 0 {
 		return fmt.Errorf("this console has to upgrade the database's tables, and this role may not (%s): "+
-			"run any command once as their owner", refusal.Message)
+			"run any command once as their owner", answer.Message)
 	} else if version > len(known) {
-		return fmt.Errorf("the database's tables have version %d and this console knows up to %d: upgrade the console",
+		return kv.Errorf(kv.ErrNewer, "the database's tables have version %d and this console knows up to %d: upgrade the console",
 			version, len(known))
 	}
 	return failed(err)

@@ -7,7 +7,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"net"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -58,6 +59,10 @@ func New(url string, tables []string) (*DB, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTime)
+	// Rows are read as the server's own bytes, which these two modes would turn into text.
+	if mode := conn.DefaultQueryExecMode; mode == pgx.QueryExecModeExec || mode == pgx.QueryExecModeSimpleProtocol {
+		conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	for name, value := range settings {
 		conn.RuntimeParams[name] = cmp.Or(conn.RuntimeParams[name], value)
 	}
@@ -76,13 +81,17 @@ func (db *DB) Close() {
 	db.pool.Close()
 }
 
-func failed(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Severity == "ERROR" {
-		return fmt.Errorf("the database refused, so nothing was recorded (%s): check its log", refusal.Message)
-	} else if err != nil {
-		return fmt.Errorf("can't reach the database (%s): check that it is running, and the URL", strings.Join(strings.Fields(err.Error()), " "))
+// MayBeInClear says whether a URL names another host, and leaves it to chance whether the connection is encrypted.
+func MayBeInClear(url string) bool {
+	config, err := pgconn.ParseConfig(url)
+	if err != nil || strings.Contains(url, "sslmode=") || os.Getenv("PGSSLMODE") != "" {
+		return false
 	}
-	return nil
+	ways := append(config.Fallbacks, &pgconn.FallbackConfig{Host: config.Host, TLSConfig: config.TLSConfig})
+	return slices.ContainsFunc(ways, func(way *pgconn.FallbackConfig) bool {
+		local := way.Host == "localhost" || strings.HasPrefix(way.Host, "/") || net.ParseIP(way.Host).IsLoopback()
+		return way.TLSConfig == nil && !local
+	})
 }
 
 // ask runs one statement outside any transaction, and reads its row.
@@ -98,9 +107,9 @@ func (db *DB) ask(sql string, args []any, into ...any) error {
 
 // stale says whether an error may be that of a connection from before a restart, and if so drops them all.
 func (db *DB) stale(err error) bool {
-	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	_, refused := refusal(err)
 	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
-	if err == nil || unreachable || refused && refusal.Severity == "ERROR" || pgconn.Timeout(err) || errors.Is(err, pgx.ErrNoRows) {
+	if err == nil || unreachable || refused || pgconn.Timeout(err) || errors.Is(err, pgx.ErrNoRows) {
 		return false
 	}
 	db.pool.Reset()
@@ -149,16 +158,6 @@ func (db *DB) Halted() (why string, err error) {
 // Halt stops writes by every host, or with no reason allows them again.
 func (db *DB) Halt(why string) error {
 	return db.ask("UPDATE head SET halted = $1 RETURNING halted", []any{strings.ToValidUTF8(strings.ReplaceAll(why, "\x00", ""), "")}, &why)
-}
-
-// Scrub rewrites tables, since what was deleted stays in their pages.
-func (db *DB) Scrub(tables []string) error {
-	for _, table := range tables {
-		if _, err := db.pool.Exec(db.life, "VACUUM FULL "+quoted(table)); err != nil {
-			return failed(err)
-		}
-	}
-	return nil
 }
 
 func quoted(table string) string { return pgx.Identifier{table}.Sanitize() }

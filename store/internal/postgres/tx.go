@@ -2,15 +2,12 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"countersign/store/internal/kv"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -28,6 +25,7 @@ type tx struct {
 	db *DB
 	// begin goes out with the first statement.
 	begin    []string
+	writes   bool
 	conn     *pgxpool.Conn
 	tables   map[string]*table
 	onCommit []func()
@@ -65,7 +63,9 @@ func (t *tx) send(queue func(*pgx.Batch)) {
 		t.end()
 		err = t.trip(queue)
 	}
-	t.err = failed(err)
+	if t.err = failed(err); t.writes {
+		t.err = unrecorded(err)
+	}
 }
 
 func (t *tx) trip(queue func(*pgx.Batch)) (err error) {
@@ -102,7 +102,7 @@ func (t *tx) lockHead() (halted string, err error) {
 	if err := t.db.jobs.held(t.db.life); err != nil {
 		return "", err
 	}
-	t.begin = writing
+	t.begin, t.writes = writing, true
 	t.send(func(batch *pgx.Batch) {
 		batch.Queue("SELECT halted FROM head FOR UPDATE").QueryRow(func(row pgx.Row) error { return row.Scan(&halted) })
 	})
@@ -134,10 +134,10 @@ func (t *tx) commit() error {
 		}
 		queueCommit(batch)
 	})
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); err != nil && (!ok || refusal.Severity != "ERROR") {
-		return fmt.Errorf("it may or may not have been recorded, so look before you repeat it without a key: %w", failed(err))
+	if _, refused := refusal(err); refused {
+		return unrecorded(err)
 	} else if err != nil {
-		return failed(err)
+		return kv.Uncertain(failed(err))
 	}
 	for _, fn := range t.onCommit {
 		fn()

@@ -3,11 +3,12 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"countersign/store/internal/kv"
 )
 
 const channel = "countersign"
@@ -82,7 +83,7 @@ func (j *jobs) held(ctx context.Context) error {
 	defer j.mu.Unlock()
 	for conn, job := range j.conns {
 		if conn.Ping(ctx) != nil {
-			return fmt.Errorf("the connection to the database was lost during %s: run it again", job)
+			return kv.Errorf(kv.ErrUnavailable, "the connection to the database was lost during %s: run it again", job)
 		}
 	}
 	return nil

@@ -11,6 +11,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/gofrs/flock"
 
 	"countersign/guard"
 	"countersign/store"
@@ -23,16 +27,46 @@ func (a *App) Backup(ctx context.Context, path string, withKey bool) (made guard
 	if earlier, err := readBackup(path); !errors.Is(err, fs.ErrNotExist) && !isEmptyFile(path) && earlier.PublicKey != a.Gate.PublicKey() {
 		return made, fmt.Errorf("%s is there already, and is not a backup of this store: name another file", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	removeAbandoned(filepath.Dir(path))
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+partial)
 	if err != nil {
 		return made, fmt.Errorf("can't write the backup, so check that its folder exists and is yours to write: %w", err)
 	}
 	defer os.Remove(file.Name())
+	if runtime.GOOS != "windows" { // there an open file can't be removed, and a lock would stop our own writes
+		inUse := flock.New(file.Name())
+		defer inUse.Close()
+		_, _ = inUse.TryLock() // where files can't be locked, none is taken for abandoned
+	}
 	made, err = a.Gate.Backup(ctx, a.Reviewer, file, withKey)
 	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
 		return made, fmt.Errorf("no backup was made: %w", err)
 	}
-	return made, os.Rename(file.Name(), path)
+	if err := os.Rename(file.Name(), path); err != nil {
+		return made, fmt.Errorf("no backup was made: %w", err)
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_, _ = dir.Sync(), dir.Close() // Windows can't flush a folder, and needn't
+	}
+	return made, nil
+}
+
+// partial ends the name of a backup that is being written.
+const partial = ".countersign-partial"
+
+// removeAbandoned removes from a folder what backups that were killed have left.
+func removeAbandoned(folder string) {
+	files, _ := os.ReadDir(folder) // making the backup reports a folder that can't be used
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), partial) || !file.Type().IsRegular() {
+			continue
+		}
+		lock := flock.New(filepath.Join(folder, file.Name()), flock.SetFlag(os.O_RDONLY))
+		idle, _ := lock.TryLock()
+		if _ = lock.Close(); idle {
+			_ = os.Remove(lock.Path())
+		}
+	}
 }
 
 func isEmptyFile(path string) bool {

@@ -31,7 +31,6 @@ func (c *console) verifyCmd() *cobra.Command {
 				return err
 			}
 		}
-		defer keepWithin(verifyMemory)()
 		verdict, err := gate.Verify(ctx, v)
 		if c.progress(""); err != nil {
 			return err

@@ -1,0 +1,22 @@
+package guard
+
+import (
+	"fmt"
+	"time"
+)
+
+// Troubles lists what is wrong with a store that verifying doesn't show, each with the next step. It writes nothing.
+func (g *Gate) Troubles() (troubles []string, err error) {
+	err = g.read(func(t *txn) error {
+		if customer := unfinishedErasure(t.Tx); customer != "" {
+			troubles = append(troubles, fmt.Sprintf("an erasure didn't finish, so the text is deleted but its bytes may still be "+
+				"in the store's files: run `console erase --customer %s --yes` again", customer))
+		}
+		if _, due := t.nextExpired(); due && t.leap().doubted {
+			troubles = append(troubles, fmt.Sprintf("the clock says %s, which is months after the trail: if that is wrong, put it "+
+				"right. Holds expire once it has stayed so for an hour", t.now.Format(time.DateOnly)))
+		}
+		return nil
+	})
+	return troubles, err
+}
