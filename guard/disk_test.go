@@ -3,6 +3,7 @@
 package guard_test
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -58,6 +59,9 @@ func TestAReadOnlyFolderCanBeReadAndSaysWhyItCannotBeWritten(t *testing.T) {
 	}
 	d := withHistory(t)
 	d.ok(filepath.Walk(filepath.Dir(filepath.Dir(d.path("console.db"))), func(path string, _ fs.FileInfo, _ error) error {
+		if strings.HasSuffix(path, ".lock") { // a copy may not have them
+			return os.Remove(path)
+		}
 		t.Cleanup(func() { _ = os.Chmod(path, 0o700) })
 		return os.Chmod(path, 0o555)
 	}))
@@ -67,5 +71,31 @@ func TestAReadOnlyFolderCanBeReadAndSaysWhyItCannotBeWritten(t *testing.T) {
 	}
 	d.restart()
 	d.verifies()
+	equal(t, "the records in a backup", must(guard.ReadBackup(bytes.NewReader(d.backup()))).Records, d.records())
+	d.finds("quill", "customer 1")
 	refused(t, errOf(d.propose(credit(ada, "1"))), "yours to write")
+}
+
+func TestRootLeavesEveryFileItsOwners(t *testing.T) {
+	if os.Geteuid() != 0 || os.Getenv(suiteServer) != "" {
+		t.Skip("it is about root and a file")
+	}
+	const owner = 65534
+	d := withHistory(t)
+	older := d.backup()
+	each := func(do func(path string, info fs.FileInfo) error) {
+		d.ok(filepath.Walk(d.config.Dir, func(path string, info fs.FileInfo, _ error) error { return do(path, info) }))
+	}
+	each(func(path string, _ fs.FileInfo) error {
+		if strings.HasSuffix(path, ".lock") {
+			return os.Remove(path)
+		}
+		return os.Chown(path, owner, owner)
+	})
+	must(d.Erase(t.Context(), lead, ada))
+	must(d.restore(older, true))
+	each(func(path string, info fs.FileInfo) error {
+		equal(t, "the owner of "+path, info.Sys().(*syscall.Stat_t).Uid, owner)
+		return nil
+	})
 }

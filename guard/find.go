@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"countersign/guard/internal/index"
+	"countersign/guard/internal/orders"
 	"countersign/store"
 )
 
@@ -27,7 +28,7 @@ type Match struct {
 	Customer store.CustomerID `json:"customer"`
 	// Name is the customer's.
 	Name string `json:"name"`
-	// About is the text that matched, such as "ticket ZD-4411". It is empty for a name or an id.
+	// About is the text that matched, such as "ticket ZD-4411". For a customer it is their email.
 	About string `json:"about,omitempty"`
 }
 
@@ -75,6 +76,10 @@ func matchOf(tx *store.Tx, hit index.Hit) Match {
 	if strings.HasPrefix(match.About, "name ") {
 		match.About = ""
 	}
+	if hit.Type == index.CustomerHit { // it tells two of one name apart
+		customer, _ := store.Customers.Get(tx, hit.Customer)
+		match.About = profile(tx, customer).Email
+	}
 	if match.Name == "" && hit.Type == index.ActionHit {
 		a, _ := store.Actions.Get(tx, store.ActionID(hit.ID))
 		match.Name = list(tx, a).Name
@@ -84,10 +89,13 @@ func matchOf(tx *store.Tx, hit index.Hit) Match {
 
 // byID finds what has exactly this id. For a customer whom only an agent has named, that is their actions.
 func byID(tx *store.Tx, text string, limit int) (hits []index.Hit) {
-	for _, spelling := range []string{text, strings.ToUpper(text)} {
-		if invoice, ok := index.Order(tx, store.InvoiceID(spelling)); ok {
-			hits = append(hits, index.Hit{Type: index.InvoiceHit, ID: string(invoice.ID), Customer: invoice.Customer})
+	for _, spelling := range orders.Spellings(store.InvoiceID(text)) {
+		for _, owner := range orders.Named(tx, spelling) {
+			hits = append(hits, orderHit(owner, ""))
 		}
+	}
+	if owner, ok := orders.Aliased(tx, text); ok {
+		hits = append(hits, orderHit(owner, text))
 	}
 	var actions []store.ActionID
 	if hits == nil { // an order that is newer than the last import
@@ -110,26 +118,29 @@ func byID(tx *store.Tx, text string, limit int) (hits []index.Hit) {
 	return hits
 }
 
-// ordersStarting finds the orders whose numbers go on from what has been typed, the shortest first.
+// orderHit is an order that was found by its own number, or by another name for it or its payment.
+func orderHit(owner store.Owner, alias string) index.Hit {
+	hit := index.Hit{Type: index.InvoiceHit, ID: string(owner.Invoice), Customer: owner.Customer}
+	if alias != "" {
+		hit.About = "reference " + alias
+	}
+	return hit
+}
+
+// ordersStarting finds the orders whose numbers, or other names, go on from what has been typed.
 func ordersStarting(tx *store.Tx, start store.InvoiceID, limit int) (hits []index.Hit) {
-	const leastTyped, mostMissing = 3, 12
+	const leastTyped = 3
 	if len(start) < leastTyped {
 		return nil
 	}
-	starts := index.Spellings(start)
-	slices.Sort(starts)
-	starts = slices.Compact(starts)
-	// Keys sort by length first, so each length is a range of its own.
-	for missing := 1; missing <= mostMissing; missing++ {
-		low, high := store.InvoiceID(strings.Repeat("\x00", missing)), store.InvoiceID(strings.Repeat("\xff", missing))
-		for _, start := range starts {
-			if len(hits) >= limit {
-				return hits
-			}
-			for _, owner := range store.Owners.After(start+low).Through(start+high).List(tx, limit-len(hits)) {
-				hits = append(hits, index.Hit{Type: index.InvoiceHit, ID: string(owner.Invoice), Customer: owner.Customer})
-			}
+	for _, spelling := range orders.Spellings(start) {
+		for _, owner := range store.Owners.Starting(tx, spelling, limit-len(hits)) {
+			hits = append(hits, orderHit(owner, ""))
 		}
+	}
+	for alias, id := range store.Aliases.Starting(tx, strings.TrimPrefix(string(start), "#"), limit-len(hits)) {
+		owner, _ := store.Owners.Get(tx, id)
+		hits = append(hits, orderHit(owner, alias))
 	}
 	return hits
 }

@@ -29,5 +29,8 @@ func (t *txn) productReturns(line store.Line) (orders, returned int) {
 	if index.Product(line) == "" {
 		return 0, 0
 	}
-	return index.RecentReturns(index.Current(t.Tx), line)
+	if t.indexed == nil {
+		t.indexed = index.Current(t.Tx)
+	}
+	return index.RecentReturns(t.indexed, line)
 }

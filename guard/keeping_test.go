@@ -114,7 +114,7 @@ func TestABadBackupLeavesTheStoreAsItWas(t *testing.T) {
 	flipped[len(good)-6] ^= 1
 	for want, file := range map[string][]byte{
 		"not a backup": nil, "cut short": good[:len(good)-20], "damaged": flipped, "another store": withHistory(t).backup(),
-		"newer release": edited(`"version":1,"format":1`, `"version":2,"format":1`), "doesn't verify": edited("scratched", "shattered"),
+		"newer release": edited(`"version":1,"format"`, `"version":2,"format"`), "doesn't verify": edited("scratched", "shattered"),
 	} {
 		refused(t, errOf(d.restore(file, true)), want)
 		equal(t, "records", d.records(), lastRecord)

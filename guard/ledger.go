@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"iter"
 
-	"countersign/guard/internal/index"
+	"countersign/guard/internal/orders"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -34,7 +34,7 @@ func (g *Gate) LedgerLines(customer store.CustomerID) iter.Seq2[LedgerLine, erro
 		evidence, _ := trail.Unseal[store.Evidence](tx, a.Customer, a.Evidence)
 		line := LedgerLine{LedgerEntry: entry, Approvers: a.Votes, Reason: a.Reason, Stated: evidence.Reason}
 		if entry.Invoice != "" {
-			invoice, _ := index.Order(tx, entry.Invoice)
+			invoice, _ := orders.NewReader(tx).Anyones(entry.Customer, entry.Invoice)
 			line.Order, line.PaymentID = cmp.Or(invoice.Name(), entry.Invoice), invoice.PaymentID
 		}
 		if a.Payout.State == store.PayoutSettled {

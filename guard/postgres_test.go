@@ -91,6 +91,8 @@ func TestPostgreSQL(t *testing.T) {
 			d.admit(credit(serial, "1"), store.Applied)
 		}
 	})
+	t.Run("the views have the console's sums", func(t *testing.T) { viewsAgree(t, deskIn(t, onServer(t, server))) })
+	t.Run("round trips don't grow with the work", func(t *testing.T) { countRoundTrips(t, onServer(t, server)) })
 	t.Run("the tables refuse what the gate never writes", func(t *testing.T) {
 		d := deskIn(t, onServer(t, server)).busyDay()
 		for statement, want := range map[string]string{

@@ -78,7 +78,10 @@ func Restore(ctx context.Context, config Config, from io.Reader, how Restoring) 
 			if err := opened.Load(ctx, s); err != nil {
 				return err
 			}
-			return r.verify(ctx)
+			if err := r.verify(ctx); err != nil {
+				return err
+			}
+			return r.draft.Index(ctx, nil) // a backup has none
 		},
 		Look: r.look, Finish: r.finish, Placed: func() error { return trail.Keep(keyDir, r.checkpoint) },
 	})
@@ -102,11 +105,15 @@ type oldStore struct {
 	publicKey                     string
 	checkpoint                    []byte
 	role                          store.Role
+	reviewers                     []store.Reviewer
 	nextAction                    int64
 	erased                        []store.CustomerID
 	// lost is what it applied after the backup.
 	lost store.Restore
 }
+
+// trusted says whether its word on who is a lead counts. If it doesn't, the backup's does.
+func (old oldStore) trusted() bool { return old.sound && !old.halted }
 
 func (r *restorer) findKey(h backup.Header) (err error) {
 	if r.there, _ = trail.LoadKey(r.keyDir); r.there != nil && r.there.Public == h.PublicKey {
@@ -144,7 +151,7 @@ func (r *restorer) look(tx *store.Tx) {
 		old.erased = append(old.erased, customer)
 	}
 	person, _ := store.Reviewers.Get(tx, r.By.Folded())
-	old.role, old.nextAction = person.Role, books.Next(tx, books.Actions)
+	old.role, old.reviewers, old.nextAction = person.Role, store.Reviewers.List(tx, 0), books.Next(tx, books.Actions)
 	_, fault := r.draft.key.Head(tx)
 	if old.sound = fault == nil && tx.Err() == nil; old.publicKey == r.PublicKey {
 		old.lost = lostWork(tx, r.Records)
@@ -163,7 +170,7 @@ func (r *restorer) finish(draft *store.Store) (keepAs string, err error) {
 	switch {
 	case r.foreign() && !r.old.unused:
 		return "", errors.New("it is a backup of another store than the one here, or than the key here is for: restore it into an empty folder")
-	case r.old.sound && r.old.role != store.RoleLead:
+	case r.old.trusted() && r.old.role != store.RoleLead:
 		return "", fmt.Errorf("%s is not a lead in the store that would be replaced: ask one to restore it", r.By)
 	}
 	record, err := r.loss()
@@ -236,11 +243,17 @@ func (r *restorer) loss() (record store.Restore, err error) {
 // record comes before anything expires, which would tell a customer that nothing was paid.
 func (r *restorer) record(record store.Restore) error {
 	return r.draft.append(func(t *txn) error {
-		if err := t.become(r.By, lead("restore it")); err != nil {
+		if r.old.trusted() { // finish found them a lead there, which they may have become since the backup
+			t.actor, t.role = r.By, store.RoleLead
+		} else if err := t.become(r.By, lead("restore it")); err != nil {
 			return err
 		}
+		store.Marks.Delete(t.Tx, unscrubbed) // these files are new
 		if t.record(store.Record{Type: store.EventRestored, Restore: &record}); !r.Lossy {
 			return nil
+		}
+		if r.old.trusted() {
+			t.matchReviewers(r.old.reviewers)
 		}
 		for _, id := range slices.Concat(store.Queue.List(t.Tx, 0), store.Parked.List(t.Tx, 0)) {
 			a, _ := store.Actions.Get(t.Tx, id)
@@ -262,4 +275,18 @@ func (r *restorer) record(record store.Restore) error {
 		}
 		return nil
 	})
+}
+
+// matchReviewers makes the staff who they were in the store that is replaced, so that a backup brings nobody back.
+func (t *txn) matchReviewers(staff []store.Reviewer) {
+	for _, person := range store.Reviewers.List(t.Tx, 0) {
+		if !slices.ContainsFunc(staff, func(now store.Reviewer) bool { return now.Name.Folded() == person.Name.Folded() }) {
+			t.record(store.Record{Type: store.EventReviewerRemoved, Reviewer: &person})
+		}
+	}
+	for _, person := range staff {
+		if was, _ := store.Reviewers.Get(t.Tx, person.Name.Folded()); was != person {
+			t.record(store.Record{Type: store.EventReviewerSet, Reviewer: &person})
+		}
+	}
 }

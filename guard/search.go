@@ -1,11 +1,13 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
 
 	"countersign/guard/internal/index"
+	"countersign/guard/internal/orders"
 	"countersign/store"
 )
 
@@ -61,8 +63,9 @@ func recordsAbout(tx *store.Tx, matches []Match) (records []int64) {
 			actions = append(actions, store.Requests.Of(match.Customer).List(tx, 0)...)
 			records = append(records, index.Mentions(tx, match.Customer)...)
 		case MatchInvoice:
-			actions = append(actions, index.ActionsOn(tx, store.InvoiceID(match.ID))...)
-			records = append(records, index.MentionsOfOrder(tx, store.InvoiceID(match.ID))...)
+			invoice, _ := orders.NewReader(tx).Anyones(match.Customer, store.InvoiceID(match.ID))
+			id := cmp.Or(invoice.ID, store.InvoiceID(match.ID)) // it may not have been imported
+			actions, records = append(actions, index.ActionsOn(tx, id)...), append(records, index.MentionsOfOrder(tx, id)...)
 		}
 	}
 	for _, id := range actions {

@@ -18,7 +18,7 @@ import (
 )
 
 // Format is the version of the records that this build reads and writes.
-const Format = 1
+const Format = 2
 
 const fileName = "console.db"
 

@@ -153,6 +153,20 @@ func (t Table[K, T]) All(tx *Tx) iter.Seq2[K, T] {
 	}
 }
 
+// Starting yields up to limit rows whose ids go on from start by at most 32 bytes, the shortest first.
+func (t Table[K, T]) Starting(tx *Tx, start K, limit int) iter.Seq2[K, T] {
+	return func(yield func(K, T) bool) {
+		// Keys sort by length first, so each length is a range of its own.
+		for more, found := 1, 0; more <= 32 && found < limit; more++ {
+			for id, row := range t.After(start + K(strings.Repeat("\x00", more))).Through(start + K(strings.Repeat("\xff", more))).All(tx) {
+				if found++; !yield(id, row) || found == limit {
+					return
+				}
+			}
+		}
+	}
+}
+
 // List returns up to limit rows in key order, or all of them if limit is 0.
 func (t Table[K, T]) List(tx *Tx, limit int) []T {
 	var list []T

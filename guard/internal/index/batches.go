@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -45,7 +46,7 @@ type changes struct {
 func newChanges() changes { return changes{delta{}, newTerms{}, map[string]bool{}} }
 
 // sources are the imported tables that the index reads. Each returns where it stopped.
-var sources = []func(changes, *store.Tx, store.Batches) []byte{changes.customers, changes.invoices, changes.refunds}
+var sources = []func(changes, *store.Tx, store.Batches) []byte{changes.customers, changes.invoices, changes.histories, changes.pastRefunds}
 
 // each takes out every row as it was, and puts it in as it is.
 func each[T any](tx *store.Tx, c changes, rows []store.Change[T], count func(tx *store.Tx, c changes, row T, times int)) {
@@ -82,23 +83,40 @@ func (c changes) invoices(tx *store.Tx, b store.Batches) []byte {
 		if _, counted := orderRows.Get(tx, orderKey(invoice.ID)); counted {
 			c.stale[string(invoice.ID)] = true
 		}
-		if invoice.Number != "" || invoice.PaymentID != "" {
-			hit, keep := Hit{Type: InvoiceHit, ID: string(invoice.ID), Customer: invoice.Customer}, times > 0 && !erased(tx, invoice.Customer)
-			c.terms.add(hit, number, string(invoice.Number), keep)
-			c.terms.add(hit, reference, invoice.PaymentID, keep)
+	})
+	return stopped
+}
+
+func (c changes) histories(tx *store.Tx, b store.Batches) []byte {
+	rows, stopped := store.Histories.Changes(tx, b)
+	each(tx, c, rows, func(tx *store.Tx, c changes, history store.History, times int) {
+		refunded := func(s store.Sighting) bool { return s.Refunded != nil && *s.Refunded > 0 }
+		if len(history.Refunds) > 0 || len(history.Sightings) > 1 || slices.ContainsFunc(history.Sightings, refunded) {
+			c.stale[string(history.Invoice)] = true
+		}
+		for _, refund := range history.Refunds {
+			c.refundID(tx, history.Customer, history.Invoice, refund.ID, times)
 		}
 	})
 	return stopped
 }
 
-func (c changes) refunds(tx *store.Tx, b store.Batches) []byte {
+// pastRefunds are the histories of a store that format 1 filled.
+func (c changes) pastRefunds(tx *store.Tx, b store.Batches) []byte {
 	rows, stopped := store.PastRefunds.Changes(tx, b)
-	each(tx, c, rows, func(_ *store.Tx, c changes, refund store.PastRefund, _ int) {
+	each(tx, c, rows, func(tx *store.Tx, c changes, refund store.PastRefund, times int) {
 		if refund.Invoice != "" {
 			c.stale[string(refund.Invoice)] = true
 		}
+		if refund.Invoice != "" && !refund.Running && !strings.HasPrefix(refund.ID, string(refund.Invoice)+"/") { // that one was made up
+			c.refundID(tx, refund.Customer, refund.Invoice, refund.ID, times)
+		}
 	})
 	return stopped
+}
+
+func (c changes) refundID(tx *store.Tx, customer store.CustomerID, invoice store.InvoiceID, id string, times int) {
+	c.terms.add(Hit{Type: InvoiceHit, ID: string(invoice), Customer: customer}, reference, id, times > 0 && !erased(tx, customer))
 }
 
 // takeBatches takes one step through the rows of the batches that the index lacks.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"countersign/guard/internal/orders"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -65,7 +66,7 @@ func follow(tx *store.Tx) {
 		}
 	}
 	run := func(tx *store.Tx) {
-		f := follower{tx: tx, delta: delta{}, actions: map[store.ActionID]bool{}, orders: map[store.InvoiceID][]store.ActionID{}}
+		f := follower{tx, orders.NewReader(tx), delta{}, map[store.ActionID]bool{}, map[store.InvoiceID][]store.ActionID{}}
 		for _, r := range records {
 			f.record(r)
 		}
@@ -74,7 +75,7 @@ func follow(tx *store.Tx) {
 		}
 		f.finish()
 	}
-	tx.Prefetch(5, run) // an action, its order's owner, the order, its other actions, and the totals
+	tx.Prefetch(6, run) // an action, its order's owner, the order, its claims, their actions, and the totals
 	run(tx)
 	c.Records, c.Threads = last, lastThread
 	c.save(tx)
@@ -83,7 +84,8 @@ func follow(tx *store.Tx) {
 // follower counts things again. It keeps what it last counted for each, takes that out of the totals, and puts in what
 // the thing is now. So it needs no rule for any one event, and counting twice does no harm.
 type follower struct {
-	tx *store.Tx
+	tx     *store.Tx
+	reader *orders.Reader
 	delta
 	actions map[store.ActionID]bool
 	// orders are those to count again, each with the actions on it that were met.
@@ -139,7 +141,7 @@ func (f *follower) terms(r record) {
 	}
 	found, hit := newTerms{}, Hit{Type: ActionHit, ID: string(r.Action), Customer: r.Customer}
 	switch r.Type {
-	case store.EventSettled:
+	case store.EventSettled, store.EventPayoutPending:
 		found.add(hit, reference, trail.Note(f.tx, r.Customer, r.Text), true)
 	case store.EventProposed, store.EventRepeated:
 		evidence, _ := trail.Unseal[struct {

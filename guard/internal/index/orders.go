@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
+	"countersign/guard/internal/orders"
 	"countersign/store"
 )
 
@@ -87,52 +89,44 @@ func (f *follower) order(id store.InvoiceID, met []store.ActionID) {
 	row.Actions = slices.Concat(row.Actions, met)
 	slices.SortFunc(row.Actions, func(a, b store.ActionID) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
 	row.Actions = slices.Compact(row.Actions)
-	if invoice, ok := Order(f.tx, id); ok {
+	if invoice, ok := f.reader.Anyones("", id); ok {
 		if row.Counted == nil {
 			row.Counted = map[store.InvoiceID][]posting{}
 		}
 		f.post(row.Counted[invoice.ID], -1)
-		row.Counted[invoice.ID] = returns(f.tx, invoice, row.Actions)
+		row.Counted[invoice.ID] = f.returns(invoice)
 		f.post(row.Counted[invoice.ID], 1)
 	}
 	orderRows.Put(f.tx, orderKey(id), row)
 }
 
-// Order finds an order whoever owns it.
-func Order(tx *store.Tx, id store.InvoiceID) (store.Invoice, bool) {
-	for _, spelling := range Spellings(id) {
-		if owner, ok := store.Owners.Get(tx, spelling); ok {
-			return store.Invoices.Of(owner.Customer).Get(tx, owner.Invoice)
-		}
-	}
-	return store.Invoice{}, false
-}
-
 // returns is what has come back from an order, through the gate and outside it.
-func returns(tx *store.Tx, invoice store.Invoice, ids []store.ActionID) (postings []posting) {
-	back := map[string]bool{}
-	add := func(p posting, terms store.Terms) {
+func (f *follower) returns(stored store.Invoice) (postings []posting) {
+	balance, back := f.reader.Balance(stored), map[string]bool{}
+	invoice := balance.Invoice // in the scale that the store now counts in
+	add := func(at time.Time, terms store.Terms) {
 		for product, total := range shares(invoice, terms) {
-			p.Series, p.Name, p.Currency, p.Total = Returns, product, terms.Currency, total
-			postings, back[product] = append(postings, p), true
+			postings, back[product] = append(postings, posting{Returns, at, product, invoice.Currency, total}), true
 		}
 	}
-	for _, id := range ids {
-		a, _ := store.Actions.Get(tx, id)
-		if !refunds(a) && (a.Status != store.Applied || !a.Is(store.Replacement)) {
+	for _, claim := range balance.Claims() {
+		if claim.Action == "" || claim.Status != store.Applied || claim.Lost {
 			continue
 		}
-		if a.Invoice != invoice.ID {
-			if named, _ := Order(tx, a.Invoice); named.ID != invoice.ID {
-				continue
-			}
+		if a, _ := store.Actions.Get(f.tx, claim.Action); refunds(a) || a.Is(store.Replacement) {
+			add(a.DecidedAt, store.Terms{Lines: claim.Lines, Units: claim.Units, Amount: claim.Amount})
 		}
-		add(posting{At: a.DecidedAt}, a.Terms)
 	}
-	for _, refund := range outside(tx, invoice) {
-		at := cmp.Or(refund.At, invoice.Date)
-		postings = append(postings, posting{Refunds, at, Outside, invoice.Currency, Total{Count: 1, Amount: refund.Amount}})
-		add(posting{At: at}, store.Terms{Lines: refund.Lines, Amount: refund.Amount, Currency: invoice.Currency})
+	for _, refund := range balance.Outside {
+		if at := cmp.Or(refund.At, invoice.Date); refund.Amount > 0 {
+			postings = append(postings, posting{Refunds, at, Outside, invoice.Currency, Total{Count: 1, Amount: refund.Amount}})
+			add(at, store.Terms{Lines: refund.Lines, Units: unitsOf(balance, refund), Amount: refund.Amount})
+		}
+	}
+	// Its row has what the last file said. Where files disagree, the sale is what the gate takes to have been collected.
+	if more := balance.Captured - captured(invoice); more != 0 {
+		sale := Total{Count: oneIf(balance.Captured > 0) - oneIf(captured(invoice) > 0), Amount: more}
+		postings = append(postings, posting{Sales, invoice.Date, "", invoice.Currency, sale})
 	}
 	for _, product := range slices.Sorted(maps.Keys(back)) {
 		if captured(invoice) > 0 {
@@ -142,15 +136,14 @@ func returns(tx *store.Tx, invoice store.Invoice, ids []store.ActionID) (posting
 	return postings
 }
 
-func outside(tx *store.Tx, invoice store.Invoice) []store.PastRefund {
-	return slices.DeleteFunc(store.PastRefunds.Of(invoice.Customer).List(tx, 0), func(r store.PastRefund) bool {
-		return r.Invoice != invoice.ID || r.Ours != ""
-	})
-}
-
-// Spellings are the ids that a typed one may stand for.
-func Spellings(id store.InvoiceID) []store.InvoiceID {
-	return []store.InvoiceID{id, "#" + id, store.InvoiceID(id.Key()), "#" + store.InvoiceID(id.Key())}
+// unitsOf finds the units that an outside refund named, which its claim has.
+func unitsOf(balance orders.Balance, refund store.PastRefund) map[store.LineID]int {
+	for _, claim := range balance.Claims() {
+		if claim.Action == "" && claim.Amount == refund.Amount && slices.Equal(claim.Lines, refund.Lines) {
+			return claim.Units
+		}
+	}
+	return nil
 }
 
 // shares divides a refund among the products on its lines, by their prices. A bare amount names no product, unless it is

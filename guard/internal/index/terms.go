@@ -40,9 +40,8 @@ type field struct {
 var (
 	name      = field{"name", 3}
 	email     = field{"email", 0}
-	number    = field{"order", 1}
 	ticket    = field{"ticket", 1}
-	reference = field{"reference", 1}
+	reference = field{"reference", 0}
 )
 
 // terms has a row for each way in which a search for some text may start. Its key is the folded text, turned to begin at

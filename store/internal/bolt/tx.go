@@ -15,6 +15,8 @@ type Tx struct {
 	pages    pages
 	revision kv.Revision
 	buckets  map[string]*bbolt.Bucket
+	// removed counts the rows that it has deleted.
+	removed int
 }
 
 func (t *Tx) bucket(table string) *bbolt.Bucket {
@@ -63,6 +65,7 @@ func (t *Tx) Put(table string, key, value []byte, growth kv.Growth) (err error) 
 	if value == nil { // what is left of its page may be merged with a neighbour
 		t.pages.scout(bucket, key, false)
 		t.pages.scout(bucket, key, true)
+		t.removed++
 		return bucket.Delete(key)
 	}
 	t.pages.path(bucket, key, false)
@@ -79,21 +82,15 @@ func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte
 		if bucket == nil {
 			return
 		}
-		cursor := bucket.Cursor()
 		var key, value, last []byte
-		step := cursor.Next
-		start := from
-		if backward {
-			start = to
-			t.pages.scout(bucket, to, false) // Seek goes forward
-		}
-		reached := t.pages.scout(bucket, start, backward)
-		if !backward {
-			key, value = cursor.Seek(from)
-		} else if step = cursor.Prev; first(cursor.Seek(to)) == nil {
-			key, value = cursor.Last()
+		var step func() (key, value []byte)
+		var reached func(key []byte)
+		if cursor := bucket.Cursor(); backward {
+			reached = t.pages.scout(bucket, to, true)
+			key, value, step = t.seekBack(cursor, to)
 		} else {
-			key, value = cursor.Prev()
+			reached, step = t.pages.scout(bucket, from, false), cursor.Next
+			key, value = cursor.Seek(from)
 		}
 		for n := 0; key != nil && bytes.Compare(key, from) >= 0 && bytes.Compare(key, to) < 0; key, value = step() {
 			if n++; n == longScan {
@@ -109,6 +106,32 @@ func (t *Tx) Scan(table string, from, to []byte, backward bool) iter.Seq2[[]byte
 			}
 		}
 	}
+}
+
+// seekBack finds the last row before a key, and returns the step to the one before that.
+//
+// A page that deletions have emptied stays until the commit. Going backward, bbolt takes one for the table's start, and
+// never stops if it meets no other.
+func (t *Tx) seekBack(cursor *bbolt.Cursor, to []byte) (key, value []byte, step func() (key, value []byte)) {
+	step = func() (key, value []byte) {
+		for tries := 0; key == nil && tries <= t.removed; tries++ {
+			key, value = cursor.Prev()
+		}
+		return key, value
+	}
+	if t.removed > 0 {
+		t.pages.scout(cursor.Bucket(), nil, false)
+		if first(cursor.First()) == nil {
+			return nil, nil, step
+		}
+	}
+	t.pages.scout(cursor.Bucket(), to, false) // Seek goes forward
+	if first(cursor.Seek(to)) == nil {
+		key, value = cursor.Last()
+	} else {
+		key, value = step()
+	}
+	return key, value, step
 }
 
 func first(key, _ []byte) []byte { return key }

@@ -119,7 +119,7 @@ func (t *tx) load(from kv.Tx) error {
 	}
 	for _, name := range t.db.tables {
 		next, stop := iter.Pull2(from.Scan(name, nil, kv.End, false))
-		_, err := t.conn.CopyFrom(t.db.life, pgx.Identifier{name}, []string{"key", "value"}, pgx.CopyFromFunc(func() ([]any, error) {
+		_, err := t.conn.CopyFrom(t.db.life, identifier(name), []string{"key", "value"}, pgx.CopyFromFunc(func() ([]any, error) {
 			if key, value, ok := next(); ok {
 				return []any{key, value}, nil
 			}

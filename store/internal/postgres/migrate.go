@@ -17,15 +17,6 @@ var migrations embed.FS
 
 const missingTables = "SELECT array(SELECT name FROM unnest($1::text[]) AS name WHERE to_regclass(quote_ident(name)) IS NULL)"
 
-// shareLikeMeta gives a new table the owner and the grants of the first ones, so that every role keeps its access.
-const shareLikeMeta = `DO $$ DECLARE g record; BEGIN
-	FOR g IN SELECT a.* FROM pg_class, aclexplode(relacl) AS a WHERE oid = 'meta'::regclass LOOP
-		EXECUTE format('GRANT %%s ON %[1]s TO %%s', g.privilege_type,
-			CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END);
-	END LOOP;
-	EXECUTE format('ALTER TABLE %[1]s OWNER TO %%s', (SELECT relowner::regrole FROM pg_class WHERE oid = 'meta'::regclass));
-END $$`
-
 // Prepare brings the tables of an existing store up to this build's. If they are, it needs no right to change them.
 func (db *DB) Prepare() error {
 	var version int
@@ -50,17 +41,14 @@ func (db *DB) migrate() error {
 		if version, err = db.lockVersion(tx); err != nil || version > len(known) {
 			return err
 		}
-		// The first file has the tables with constraints of their own. Later ones may speak of any table.
-		for i, file := range known {
-			if i >= version {
-				sql, _ := migrations.ReadFile("migrations/" + file.Name())
-				if _, err := tx.Exec(db.life, string(sql)); err != nil {
-					return err
-				}
-			}
-			if err := db.addTables(tx); err != nil {
+		for _, file := range known[version:] {
+			sql, _ := migrations.ReadFile("migrations/" + file.Name())
+			if _, err := tx.Exec(db.life, string(sql)); err != nil {
 				return err
 			}
+		}
+		if err := db.addTables(tx); err != nil {
+			return err
 		}
 		_, err := tx.Exec(db.life, "UPDATE schema_version SET version = $1", len(known))
 		return err
@@ -98,7 +86,8 @@ func (db *DB) addTables(tx pgx.Tx) error {
 	for _, name := range missing {
 		// The planner's samples would keep personal text after it was erased.
 		if _, err := tx.Exec(db.life, fmt.Sprintf(`CREATE TABLE %[1]s (key bytea PRIMARY KEY, value bytea NOT NULL);
-			ALTER TABLE %[1]s ALTER key SET STATISTICS 0, ALTER value SET STATISTICS 0; `+shareLikeMeta, quoted(name))); err != nil {
+			ALTER TABLE %[1]s ALTER key SET STATISTICS 0, ALTER value SET STATISTICS 0;
+			CALL share_like('%[1]s', 'sides')`, quoted(name))); err != nil {
 			return err
 		}
 	}

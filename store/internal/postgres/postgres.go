@@ -160,4 +160,12 @@ func (db *DB) Halt(why string) error {
 	return db.ask("UPDATE head SET halted = $1 RETURNING halted", []any{strings.ToValidUTF8(strings.ReplaceAll(why, "\x00", ""), "")}, &why)
 }
 
-func quoted(table string) string { return pgx.Identifier{table}.Sanitize() }
+// identifier is a table's name in the database. There, invoices is a view of each one's current version.
+func identifier(table string) pgx.Identifier {
+	if table == "invoices" {
+		table = "invoice_versions"
+	}
+	return pgx.Identifier{table}
+}
+
+func quoted(table string) string { return identifier(table).Sanitize() }
