@@ -86,13 +86,13 @@ func TestAnOlderBackupNeedsItsLossAcceptedAndItsHoldsReopened(t *testing.T) {
 	if next := d.admit(credit(bob, "1"), store.Applied); next.ID == lost.ID {
 		t.Errorf("%s was given out twice", next.ID)
 	}
-	d.approve(d.reopen(held))
+	refused(t, errOf(d.decide(lead, guard.Reopen, held)), "already refunded")
 }
 
 func TestARestoreMendsAStoreThatFailed(t *testing.T) {
 	d := withHistory(t)
 	good := d.backup()
-	d.rewrite("balances", "1000", "1")
+	d.rewrite("claims", "1000", "1")
 	d.broken(guard.Verification{}, approvedIn)
 	refused(t, errOf(d.Backup(t.Context(), lead, io.Discard, true)), "the store is broken")
 	must(os.Stat(must(d.restore(good, false)).Replaced))

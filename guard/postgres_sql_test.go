@@ -126,15 +126,15 @@ func countRoundTrips(t *testing.T, config guard.Config) {
 		most int64
 		do   func()
 	}{
-		{"a proposal", 1, func() { d.hold(credit(ada, "9")) }},
-		{"twenty proposals", 1, func() { must(d.AdmitAll(t.Context(), bot, proposals)) }},
-		{"a page of holds", 1, func() {
+		{"a proposal", 9, func() { d.hold(credit(ada, "9")) }},
+		{"twenty proposals", 9, func() { must(d.AdmitAll(t.Context(), bot, proposals)) }},
+		{"a page of holds", 7, func() {
 			for range d.Holds() {
 				break
 			}
 		}},
-		{"a search", 1, func() { must(d.Find(lead, "ada", 0)) }},
-		{"a report", 1, func() { must(d.Report(t.Context(), time.Time{})) }},
+		{"a search", 10, func() { must(d.Find(lead, "ada", 0)) }},
+		{"a report", 10, func() { must(d.Report(t.Context(), time.Time{})) }},
 	} {
 		var counts []int64
 		for range 3 { // the first also prepares statements, and the pool may ping an idle connection

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -150,7 +151,8 @@ func (f *follower) terms(r record) {
 		}](f.tx, r.Customer, r.Text)
 		found.add(hit, ticket, evidence.Ticket, true)
 		if evidence.Name != "" && !inShop(f.tx, r.Customer) {
-			found.add(hit, name, evidence.Name, true)
+			named, _, _ := strings.Cut(evidence.Name, " <") // their email follows, and finds them by their id
+			found.add(hit, name, named, true)
 		}
 	}
 	if len(found) > 0 && !erased(f.tx, r.Customer) {
