@@ -49,7 +49,7 @@ func TestARuleThatIsNearlyAlwaysApprovedIsNamed(t *testing.T) {
 	equal(t, "the share unchanged", [2]int{report.Unchanged, report.Reviewed}, [2]int{10, 11})
 }
 
-func mugs(id store.InvoiceID, customer store.CustomerID, age time.Duration, each store.Cents) store.Invoice {
+func mugsInPounds(id store.InvoiceID, customer store.CustomerID, age time.Duration, each store.Cents) store.Invoice {
 	invoice := bill(id, customer, age, 4*each, 500)
 	invoice.Lines[0].Title, invoice.Lines[0].SKU, invoice.Lines[0].Quantity = "Mug", "MUG", 4
 	invoice.Lines[1].Title, invoice.Lines[1].Kind = "Post", store.LineShipping
@@ -59,14 +59,14 @@ func mugs(id store.InvoiceID, customer store.CustomerID, age time.Duration, each
 
 func TestRefundsAreReportedAgainstSalesThroughImportsAndDecisions(t *testing.T) {
 	d := newDesk(t)
-	unpaid := mugs("m3", bob, day, 1000)
+	unpaid := mugsInPounds("m3", bob, day, 1000)
 	unpaid.Payment = store.PaymentUnpaid
 	d.imports(store.Shop{
-		Invoices:    []store.Invoice{mugs("m1", ada, day, 1200), mugs("m2", bob, 20*day, 1000), unpaid},
+		Invoices:    []store.Invoice{mugsInPounds("m1", ada, day, 1200), mugsInPounds("m2", bob, 20*day, 1000), unpaid},
 		PastRefunds: []store.PastRefund{{ID: "re_1", Customer: bob, Invoice: "m2", Amount: 500, Currency: "GBP", At: opening.Add(-10 * day)}},
 	})
 	d.pass(time.Hour)
-	d.imports(store.Shop{Invoices: []store.Invoice{mugs("m1", ada, day, 1000)}, AsOf: d.Now()}) // a corrected price
+	d.imports(store.Shop{Invoices: []store.Invoice{mugsInPounds("m1", ada, day, 1000)}, AsOf: d.Now()}) // a corrected price
 	one := d.hold(with(refund(ada, "m1", "a"), func(p *guard.Proposal) { p.Units = map[store.LineID]int{"a": 1} }))
 	for _, by := range []store.Name{lead, lead2} { // a currency without limits may need both
 		_, _ = d.Decide(by, guard.Decision{Action: one.ID, Choice: guard.Approve, Reason: "defective"})
