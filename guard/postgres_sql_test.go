@@ -43,7 +43,7 @@ func viewsAgree(t *testing.T, d *desk) {
 	gives := func(query string, want ...any) {
 		t.Helper()
 		got := must(pgx.CollectExactlyOneRow(must(conn.Query(t.Context(), query)), pgx.CollectableRow.Values))
-		equal(t, query, fmt.Sprint(got), fmt.Sprint(want))
+		equal(t, query, fmt.Sprintln(got...), fmt.Sprintln(want...))
 	}
 	var orders, lines, asked int
 	var total, amounts, proposed store.Cents

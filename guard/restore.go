@@ -237,6 +237,7 @@ func (r *restorer) loss() (record store.Restore, err error) {
 	if record.Blind = !r.old.sound || key.Signs(r.old.checkpoint) < newest; record.Blind {
 		record.Skipped += r.Lost + unknownIDs
 	}
+	record.Blind = record.Blind || r.old.lost.Blind
 	return record, nil
 }
 
