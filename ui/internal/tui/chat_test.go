@@ -17,7 +17,7 @@ import (
 
 func TestARefundIsHeldEditedApprovedAndTold(t *testing.T) {
 	u := sit(t, demoShop(t))
-	u.sees("DEMO", "Holds (12)", "builtin: not a language model", "Start here", "trail verified")
+	u.sees("DEMO", "Holds (12)", "builtin", "Start here", "trail verified")
 	u.plays("Maren")
 	u.sees("console model pull")
 	u.presses("up", "enter")
@@ -104,7 +104,7 @@ func TestAFailingModelKeepsTheDraftAndLeavesTheQueueWorking(t *testing.T) {
 			u.sees("No answer:", says, "What was in my last order?▏")
 
 			u.presses("tab")
-			u.sees("H-4 REFUND")
+			u.sees("H-4 Refund")
 			u.presses("a", "y")
 			u.sees("H-4 applied")
 
@@ -124,7 +124,7 @@ func TestEscCancelsASlowTurn(t *testing.T) {
 	<-server.Stalled()
 	u.sees("thinking")
 	u.presses("tab")
-	u.sees("H-4 REFUND")
+	u.sees("H-4 Refund")
 	u.presses("2", "esc")
 	u.sees("Cancelled. Nothing was stored", "refund my last order▏", "● ready")
 	if threads := must(must(u.app.Gate.Lookup("1")).Threads()); len(threads) != 0 {

@@ -14,7 +14,8 @@ import (
 
 // The shares of the context, in tokens.
 const (
-	room           = ollama.ContextTokens - replyTokens
+	room           = ollama.ContextTokens - replyTokens - spareTokens
+	spareTokens    = 160 // for a template that wraps each tool in words of its own
 	messageTokens  = 800 // the customer's message
 	standingTokens = 600 // their open holds and rejections
 	historyTokens  = 900
