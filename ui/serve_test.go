@@ -160,8 +160,8 @@ func TestReviewersShareOneQueueOverSSH(t *testing.T) {
 	ben := m.connect(s, "ben", "dumb", pty.Winsize{Rows: 24, Cols: 80}, io.Discard)
 	ana.shows(`ana \(reviewer\)`)
 	ben.shows(`ben \(lead\)`)
-	ana.shows("H-4 +REFUND")
-	ben.shows("H-4 +REFUND")
+	ana.shows("H-4 +Refund")
+	ben.shows("H-4 +Refund")
 	if coloured := regexp.MustCompile("\x1b\\[(\\d+;)*3[1-8][;m]"); !coloured.MatchString(ana.String()) || coloured.MatchString(ben.String()) {
 		t.Error("each should have their own terminal's colours")
 	}

@@ -156,3 +156,12 @@ func TestBadRequestsAreRefusedWithTheCause(t *testing.T) {
 	must(0, os.Truncate(filepath.Join(d.Data, "console.db"), 0))
 	d.lacks(d.call("", "GET /healthz", "", 503).text+d.call(agent, propose, largeCredit, 503).text, d.Data)
 }
+
+func TestAQuestionIsAnsweredWithAChoicesKey(t *testing.T) {
+	d := open(t)
+	own := d.token("1", "")
+	turn := d.call(own, chat, `{"message": "I want a refund"}`, 200, `"intents":["refund"]`, `"read_by":["words"]`, `"about":"order"`)
+	if next := d.call(own, chat, `{"message": "1", "thread": "`+turn.Thread+`"}`, 200); strings.Contains(next.text, `"about":"order"`) {
+		t.Errorf("it asks again: %s", next.text)
+	}
+}

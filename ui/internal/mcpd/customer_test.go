@@ -86,3 +86,18 @@ func TestACustomersClientCannotFloodTheDesk(t *testing.T) {
 	own.fails("get_my_invoices", `{}`, "5 reads")
 	s.holds(1)
 }
+
+func TestACustomersClientAsksForUnitsAndChangesAnOrder(t *testing.T) {
+	s := open(t)
+	own := s.customer("1")
+	for range 2 {
+		own.call("create_refund_request", `{"invoice_id": 1001, "line_ids": [1], "units": {"1": 1}, "reason": "chipped"}`,
+			`"id":"H-1"`, `"amount_cents":1500`)
+		own.call("request_replacement", `{"invoice_id": 1001, "line_ids": [2], "reason": "dented"}`, `"id":"H-2"`, `"status":"held"`)
+		own.call("change_address", `{"invoice_id": 1001, "address": "2 Elm Row, Leith", "reason": "moved"}`, `"id":"H-3"`, `"status":"held"`)
+	}
+	s.holds(3)
+	missing := own.fails("get_order_status", `{"invoice_id": 9999}`)
+	own.fails("get_order_status", `{"invoice_id": 1002}`, missing)
+	own.fails("cancel_order", `{"invoice_id": 1002, "reason": "late"}`, missing)
+}
