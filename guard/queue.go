@@ -57,8 +57,7 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 			o.Records = n.Int()
 			break
 		}
-		// The first policy's seal is salted, so no two stores share it.
-		o.Epoch = fmt.Sprint(trail.Leaf(tx, foundingRecords), setup.LossIn)
+		o.Epoch = epoch(tx)
 		for currency, amount := range store.Counters.Of(store.CountHeldCents).All(tx) {
 			o.Held = append(o.Held, store.Money{Amount: store.Cents(amount), Currency: store.Currency(currency)})
 		}

@@ -49,6 +49,7 @@ func (s *Screen) isPending(id store.ActionID) bool {
 // decide starts the countdown on a decision, and moves to the next card.
 func (s *Screen) decide(decision guard.Decision, cards ...store.Action) tea.Cmd {
 	a := s.env.App
+	decision.Epoch = s.env.Overview.Epoch // a rebuilt store gives out the same ids and versions again
 	p := &pending{choice: decision.Choice, cards: cards, left: undoSeconds}
 	p.write = sync.OnceValues(func() ([]store.Action, error) { return write(a, decision, cards) })
 	s.pending = append(s.pending, p)
@@ -59,12 +60,6 @@ func (s *Screen) decide(decision guard.Decision, cards ...store.Action) tea.Cmd 
 }
 
 func write(a *app.App, decision guard.Decision, cards []store.Action) ([]store.Action, error) {
-	// A rebuilt store gives out the same ids and versions again, but never the same seal.
-	if now, err := a.Gate.Card(a.Reviewer, cards[0].ID); err != nil {
-		return nil, err
-	} else if now.Evidence != cards[0].Evidence {
-		return nil, fmt.Errorf("the store was rebuilt, and %s is another request now", now.ID)
-	}
 	decisions := make([]guard.Decision, len(cards))
 	for i, card := range cards {
 		decisions[i] = decision

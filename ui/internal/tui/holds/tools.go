@@ -30,7 +30,7 @@ func writeAtOnce[T any](s *Screen, work func(context.Context) (T, error), done f
 // touch claims, releases or annotates a card.
 func (s *Screen) touch(card guard.Card, decision guard.Decision, done string) tea.Cmd {
 	a := s.env.App
-	decision.Action = card.ID
+	decision.Action, decision.Epoch = card.ID, s.env.Overview.Epoch
 	write := func(context.Context) (store.Action, error) { return a.Gate.Decide(a.Reviewer, decision) }
 	return writeAtOnce(s, write, func(store.Action) { s.env.Say(view.Good, done) })
 }
