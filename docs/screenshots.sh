@@ -67,36 +67,36 @@ open() {
 		-xrm '*color2: #8cc570' -xrm '*color5: #d08ce8' -xrm '*color13: #d08ce8' -xrm '*color9: #f07178' -xrm '*color12: #6cb2f7' \
 		-e tmux -u -S "$socket" attach &
 	await attached
-	await shows 'Maren Lindqvist'
+	await shows 'Nora Castellanos'
 }
 
-"$console" --as alex init --demo >/dev/null
+"$console" --as alex init --demo --shop parcels >/dev/null
 
-open 132x33
+open 140x36
+press 3
+await shows 'H-4 Refund'
+await shows 'Their orders'
+shoot holds
+
+open 132x30
 press Enter
 await shows 'new thread'
-press 'How much did I spend last year?' Enter
-await shows 'You spent'
-press "The episodes in my last order won't play. Can I have my money back?" Enter
-await shows 'H-16 waits'
-"$console" --as alex approve H-16 --reason defective >/dev/null
-await shows 'Notice'
-press 'Thanks! And can I have a $50 credit for the trouble?' Enter
+press 'Where is my order?' Enter
+await shows 'The tracking'
+press 'One of the six tumblers has a chip in the rim. Can I get my money back for that one?' Enter
 await shows 'H-17 waits'
+"$console" --as alex approve H-17 --reason damaged >/dev/null
+await shows 'Notice'
 shoot chat
 
 open 150x24
-press 3
-await shows 'H-4 REFUND'
-shoot holds
-
 press 4
 await shows 'records verified'
 shoot audit
 
-open 132x35 demo
-press F7 F7 F7 F5
-await shows 'Withheld: “Invoice'
+open 132x35 demo --shop parcels
+press F7 F7 F7 F7 F5
+await shows 'Withheld: “Order'
 press F5
 await shows 'Withheld: “Done'
 press F5

@@ -46,8 +46,9 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
 			Returns: open(books.Returns),
 		}
-		if t, err := g.begin(tx); err == nil { // a damaged policy is for verifying to report
-			o.External = t.policy.External
+		if setup.Policy != "" { // it is empty in a rehearsal
+			t, err := g.begin(tx)
+			o.External = err == nil && t.policy.External // a damaged policy is for verifying to report
 		}
 		if late := store.Queue.Backward().After(books.QueueKey(g.Now(), store.Action{})).List(tx, MaxOverdue); late != nil {
 			latest, _ := store.Actions.Get(tx, late[0])
