@@ -89,11 +89,6 @@ await shows 'H-17 waits'
 await shows 'Notice'
 shoot chat
 
-open 150x24
-press 4
-await shows 'records verified'
-shoot audit
-
 open 132x35 demo --shop parcels
 press F7 F7 F7 F7 F5
 await shows 'Withheld: “Order'

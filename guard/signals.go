@@ -124,8 +124,10 @@ func (t *txn) earlierRefunds(a store.Action, orders []Invoice) Signal {
 		return Signal{}
 	}
 	signal := Signal{Topic: TopicEarlier, Text: fmt.Sprintf("%s in the last %d days", listOf(had), earlierDays)}
-	if refunds+replacements >= manyEarlier {
-		signal.Warning = counted(refunds+replacements, "earlier claim")
+	if n := refunds + replacements; n >= manyEarlier && replacements == 0 {
+		signal.Warning = counted(n, "earlier refund")
+	} else if n >= manyEarlier {
+		signal.Warning = counted(n, "earlier request")
 	}
 	return signal
 }

@@ -30,7 +30,7 @@ func TestEarlierRefundsWarnFromTheSecondAndAreForgotten(t *testing.T) {
 
 	d.approve(second)
 	_, warnings = d.signals(third)
-	equal(t, "warnings", warnings, "2 earlier claims")
+	equal(t, "warnings", warnings, "2 earlier refunds")
 	equal(t, "findings", len(d.card(third).Findings), 1)
 	refused(t, errOf(d.DecideAll(lead, []guard.Decision{{Action: third.ID, Choice: guard.Approve}})), "2 earlier refunds ($30.00)")
 

@@ -205,7 +205,7 @@ func TestASerialRefunderIsNotRoutine(t *testing.T) {
 	u.presses("ctrl+f", string(serial), "enter")
 	u.sees("! 3 earlier refunds")
 	u.presses("space")
-	u.sees("can't be marked: it is flagged (3 earlier claims")
+	u.sees("can't be marked: it is flagged (3 earlier refunds")
 }
 
 func TestItemsStayInViewHoweverMuchElseACardHas(t *testing.T) {

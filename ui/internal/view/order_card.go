@@ -151,7 +151,7 @@ func OrderCard(order guard.Invoice, now time.Time) Card {
 	r.portions(order, portions, Plain)
 	for i, p := range portions {
 		if left := order.UnitsLeft[p.ID]; left < p.Units() {
-			r[len(r)-len(portions)+i].Text += fmt.Sprintf(" · %d already claimed", p.Units()-left)
+			r[len(r)-len(portions)+i].Text += fmt.Sprintf(" · %d left", left)
 		}
 	}
 	r.order(order, "", now)

@@ -1,6 +1,7 @@
 package card
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,10 +77,11 @@ func (p *picker) row(portion view.Portion) []widget.Cell {
 	if most > 1 {
 		units = fmt.Sprintf("‹ %d of %d ›", portion.Count, most)
 	}
-	if p.Most.Amount > 0 && portion.Count > 0 {
+	if p.Most.Amount > 0 {
+		portion.Count = cmp.Or(portion.Count, most) // an unticked line shows what ticking it would add
 		cost = p.Most.Currency.Format(portion.Cost())
 	}
-	return []widget.Cell{tick, {Text: portion.Name(), Tone: tone}, {Text: units, Tone: tone}, {Text: cost}}
+	return []widget.Cell{tick, {Text: portion.Name(), Tone: tone}, {Text: units, Tone: tone}, {Text: cost, Tone: tone}}
 }
 
 // picked is the choice as it stands, or else what is wrong with it.

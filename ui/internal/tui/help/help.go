@@ -19,11 +19,11 @@ func First() bind.Map {
 		{"3", "Go to Holds, the queue of requests that wait for you"},
 		{"j k", "Move down and up it; the card below follows"},
 		{"a", "Approve the card; y confirms"},
-		{"e", "Approve part of it: some items or units, or a lower amount"},
+		{"e", "Approve part of it: fewer units, or a lower amount"},
 		{"r", "Reject it; a reason's number confirms"},
 		{"u", "Take a decision back, within five seconds"},
 		{"t", "Read the conversation"},
-		{"v", "See the customer's orders, and raise a request of your own"},
+		{"v", "See the customer's orders, and raise a request"},
 		{"ctrl+f", "Find a customer, order or request, from any screen"},
 		{"h l", "Turn to the other lists: returns, handoffs, payouts"},
 	} {
