@@ -1,7 +1,3 @@
-// Package guard is the gate: it decides what may happen to an account, and proves what was decided.
-//
-// An agent proposes with [Gate.Admit], and a person decides what is held with [Gate.Decide]. Each change to the books
-// is a record on a signed trail, written in the same transaction. A customer's data is read through a [Session].
 package guard
 
 import (
