@@ -116,7 +116,12 @@ func checkUnits(_ context.Context, r *Run) (string, error) {
 	if err == nil && asked.Amount != line.Price(0, chipped) {
 		err = fmt.Errorf("the card asks for %s, which isn't the price of %d tumblers", asked.Money(), chipped)
 	}
-	return fmt.Sprintf("It asks for %d of %d tumblers: %s of the order's %s.", chipped, line.Units(), asked.Money(), order.Currency.Format(order.Total)), err
+	warns := func(row view.Row) bool { return row.Part == view.Alert && strings.Contains(row.Text, line.Title) }
+	if err == nil && r.found.Action.Status == store.Held && !slices.ContainsFunc(r.found.Card.Rows, warns) {
+		err = errors.New("the card doesn't warn that the tumbler often comes back")
+	}
+	total := order.Currency.Format(order.Total)
+	return fmt.Sprintf("It asks for %d of %d tumblers: %s of the order's %s.", chipped, line.Units(), asked.Money(), total), err
 }
 
 func approveDamaged(r *Run) error {

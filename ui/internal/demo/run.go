@@ -105,10 +105,12 @@ func (r *Run) startAgain() error {
 	return r.pickPersona()
 }
 
-func (r *Run) pickPersona() (err error) {
-	if r.Session, err = r.gate.Play(r.reviewer, r.customer); err != nil {
+func (r *Run) pickPersona() error {
+	played, err := r.gate.Play(r.reviewer, r.customer)
+	if err != nil {
 		return err
 	}
+	r.Session = played.Limited(guard.CallerLimits{}) // the words are the story's, so no card says that staff typed them
 	account, err := r.Session.Account()
 	r.Persona = account.Persona
 	return err
