@@ -161,8 +161,8 @@ func TestTheCardIsShownBeforeAndAfterTheEdit(t *testing.T) {
 	p := present(t, onBuiltin, false, untilAsked)
 	p.guides("shift+right")
 	p.playsTo("held as H-16", "✓ H-16 is held")
-	p.playsTo("H-16 REFUND $10.24", "✓ It asks for")
-	p.playsTo("H-16 REFUND $7.96", "lowered from $10.24")
+	p.playsTo("H-16 Refund $10.24", "✓ It asks for")
+	p.playsTo("H-16 Refund $7.96", "lowered from $10.24")
 
 	p.guides("shift+left")
 	p.playsTo("held as H-16", "✓ H-16 is held", "it was rebuilt")
