@@ -107,7 +107,7 @@ func TestTheTourTakesOneKeyAStep(t *testing.T) {
 	p.playsTo("3/5", "We have refunded $7.96", "✓ The card, the ledger and her notice all say $7.96.")
 	p.playsTo("4/5", "blocked as H-17")
 	p.playsTo("5/5", "scripted model", "scripted, not a real model", "Withheld: “Good news: you have been refunded $6.99.”")
-	p.playsTo("The end", "SCRATCH COPY", "✗ broken", "H-16 refund $9.96", "trail verified", "not a language model")
+	p.playsTo("The end", "SCRATCH COPY", "✗ broken", "H-16 refund $9.96", "trail verified", "builtin")
 	expect(t, p.app, "H-16", store.Applied, 796)
 	expect(t, p.app, "H-18", store.Held, 500_00)
 	p.presses("v", "enter")
@@ -175,7 +175,7 @@ func TestThePresenterCanTypeInTheMiddleOfAStep(t *testing.T) {
 	p.guides("f7", "f7", "f7")
 	p.playsTo("scripted model", "✓ Withheld")
 	p.says("How much have I spent in total?")
-	p.sees("Paused", "You spent", "builtin: not a language model")
+	p.sees("Paused", "You spent", "builtin, no LLM")
 	p.presses("a draft")
 	p.playsTo("apply_credit(500.00) → held", "scripted model", "a draft")
 }
