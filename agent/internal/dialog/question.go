@@ -116,6 +116,7 @@ func (d *dialog) clarify(r read.Reading) {
 		return
 	}
 	d.keepThread()
+	d.turn.Reading.Missed = t.Said
 	d.ask(question{About: store.AboutIntent, Task: *t, Options: append(options, d.intentOption("handoff")), Guessing: true},
 		"I want to be sure that I've understood. Which of these would you like?")
 }

@@ -90,11 +90,11 @@ func (t *Table) topicFor(r *Reading, row int, p odds, pooled float32) (topic *Ro
 	}
 	best := -1
 	for i := len(t.intents.Rows); i < len(t.Rows); i++ {
-		if twin, ok := t.twin[i]; ok && twin == row && (best < 0 || p[i] > p[best]) {
+		if t.nearness[i][row] >= tune.twin/2 && (best < 0 || p[i] > p[best]) {
 			best = i
 		}
 	}
-	if best < 0 || 1-p[row]/pooled < tune.quote {
+	if best < 0 || p[best] < tune.quote*pooled {
 		return nil, false
 	}
 	return &t.Rows[best], p[row] < pooled/2 && t.intents.words.read(r.Words)[row] < tune.write

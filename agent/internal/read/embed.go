@@ -2,37 +2,30 @@ package read
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 )
 
 // mostEmbedded is how many of an intent's phrases are embedded. More would slow the first start and add little.
-const mostEmbedded = 60
+const mostEmbedded = 32
 
 // products stand in for the blanks in a phrase, since an embedding needs real words.
 var products = strings.Fields("lamp jacket mug album boots blanket headphones shampoo chair backpack candle shirt kettle")
 
-// embedReader is a regression on embeddings, with a vector of weights for each row.
-type embedReader [][]float32
+// dense is the weights of a regression on embeddings: a vector for each row.
+type dense [][]float32
 
-func (e embedReader) score(x []float32, logits odds) {
-	for row, weights := range e {
-		var a, b, c, d float32 // four sums, which the processor works on at once
-		i := 0
-		for ; i+4 <= len(x) && i+4 <= len(weights); i += 4 {
-			a, b, c, d = a+x[i]*weights[i], b+x[i+1]*weights[i+1], c+x[i+2]*weights[i+2], d+x[i+3]*weights[i+3]
-		}
-		for ; i < len(x); i++ {
-			a += x[i] * weights[i]
-		}
-		logits[row] += a + b + c + d
+func (d dense) score(x []float32, logits odds) {
+	for row, weights := range d {
+		logits[row] += dot(x, weights)
 	}
 }
 
-func (e embedReader) learn(x []float32, errs odds) {
+func (d dense) learn(x []float32, errs odds) {
 	for row, err := range errs {
 		if err != 0 {
-			weights := e[row][:len(x)]
+			weights := d[row][:len(x)]
 			for i, value := range x {
 				weights[i] -= err * value
 			}
@@ -40,23 +33,58 @@ func (e embedReader) learn(x []float32, errs odds) {
 	}
 }
 
-func (e embedReader) read(x []float32) odds {
-	logits := make(odds, len(e))
-	e.score(x, logits)
+func dot(x, y []float32) (sum float32) {
+	y = y[:len(x)]
+	for i := range x {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
+
+// embedReader reads an embedding by a regression, and by how near each row's nearest phrase is. The second matters most
+// for a topic that has only a few.
+type embedReader struct {
+	weights dense
+	phrases []example[[]float32]
+	mean    []float32
+}
+
+// centred takes away what all the phrases share, which is that they are written to a shop.
+func (e *embedReader) centred(x []float32) []float32 {
+	x = slices.Clone(x)
+	for i := range x {
+		x[i] -= e.mean[i]
+	}
+	length := float32(math.Sqrt(float64(dot(x, x)))) + 1e-6
+	for i := range x {
+		x[i] /= length
+	}
+	return x
+}
+
+func (e *embedReader) read(x []float32) odds {
+	x = e.centred(x)
+	logits, nearest := make(odds, len(e.weights)), make(odds, len(e.weights))
+	e.weights.score(x, logits)
+	for _, phrase := range e.phrases {
+		nearest[phrase.row] = max(nearest[phrase.row], dot(x, phrase.x))
+	}
 	for i := range logits {
-		logits[i] *= tune.ecaution
+		logits[i] = tune.ecaution*logits[i] + 6*nearest[i]
 	}
 	return logits.softmax()
 }
 
 // learnEmbeddings embeds the table's phrases, or finds them in the cache, and learns from them.
-func learnEmbeddings(ctx context.Context, t *Table, cache *phraseCache) (embedReader, error) {
+func learnEmbeddings(ctx context.Context, t *Table, cache *phraseCache) (*embedReader, error) {
 	var texts []string
 	var examples []example[[]float32]
 	for row, r := range t.Rows {
 		phrases := slices.Concat(r.Phrases, r.Hints)
 		count := len(phrases)
-		if r.Role != Topic {
+		if r.Part != "" {
+			count = min(count, mostEmbedded/4)
+		} else if r.Role != Topic {
 			count = min(count, mostEmbedded)
 		}
 		for n := range count {
@@ -67,14 +95,19 @@ func learnEmbeddings(ctx context.Context, t *Table, cache *phraseCache) (embedRe
 	if err != nil {
 		return nil, err
 	}
-	e := make(embedReader, len(t.Rows))
-	for row := range e {
-		e[row] = make([]float32, len(vectors[0]))
+	e := &embedReader{phrases: examples, mean: make([]float32, len(vectors[0]))}
+	for range t.Rows {
+		e.weights = append(e.weights, make([]float32, len(e.mean)))
+	}
+	for _, vector := range vectors {
+		for i, value := range vector {
+			e.mean[i] += value / float32(len(vectors))
+		}
 	}
 	for i := range examples {
-		examples[i].x = vectors[i]
+		examples[i].x = e.centred(vectors[i])
 	}
-	fit(e, len(e), examples, schedule[[]float32]{passes: tune.epasses, rate: tune.erate})
+	fit(e.weights, len(t.Rows), examples, schedule[[]float32]{passes: tune.epasses, rate: tune.erate})
 	return e, nil
 }
 

@@ -121,7 +121,7 @@ func (r *Reader) Read(ctx context.Context, t *Table, m Message) (Result, error) 
 }
 
 // classify is the classifier's view: the words, and the embedding if there is one.
-func (r *Reader) classify(ctx context.Context, t *Table, embedder embedReader, s span, reading *Reading) (odds, error) {
+func (r *Reader) classify(ctx context.Context, t *Table, embedder *embedReader, s span, reading *Reading) (odds, error) {
 	p := t.words.read(reading.Words)
 	if head := t.head(s, reading.Words); head != nil { // the clause that asks counts as much as all that surrounds it
 		p = p.blend(t.words.read(head), 0.5)
@@ -132,7 +132,7 @@ func (r *Reader) classify(ctx context.Context, t *Table, embedder embedReader, s
 	vectors, err := r.config.Client.Embed(ctx, r.config.EmbedModel, []string{clip(reading.Text, messageLimit)})
 	if err != nil {
 		return nil, err
-	} else if len(vectors[0]) != len(embedder[0]) {
+	} else if len(vectors[0]) != len(embedder.mean) {
 		return nil, fmt.Errorf("%w: %s has changed; start the console again", ollama.ErrGarbage, r.config.EmbedModel)
 	}
 	return p.blend(t.view(reading, store.ByEmbedding, embedder.read(vectors[0])), float64(tune.eweight)), nil

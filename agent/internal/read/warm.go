@@ -18,7 +18,7 @@ type warmth struct {
 // job is the readying of one reader. Its other fields may be read once done is closed.
 type job struct {
 	done     chan struct{}
-	embedder embedReader
+	embedder *embedReader
 	err      error
 }
 
@@ -91,7 +91,7 @@ func (r *Reader) Warm(ctx context.Context, t *Table) error {
 }
 
 // ready notes in the result which readers take part, waiting for them unless the reader is impatient.
-func (r *Reader) ready(ctx context.Context, t *Table, result *Result) (embedder embedReader, err error) {
+func (r *Reader) ready(ctx context.Context, t *Table, result *Result) (embedder *embedReader, err error) {
 	c, background := r.config, ctx
 	if c.Impatient {
 		background = context.WithoutCancel(ctx)

@@ -86,6 +86,8 @@ func keyOf(w *text.Word) string {
 		return "EMAIL"
 	case w.Concept != "":
 		return w.Concept
+	case !w.Everyday && (strings.HasSuffix(w.Raw, "'s") || strings.HasSuffix(w.Raw, "’s")):
+		return "SOMEONES"
 	case w.Numeric() && w.Year() > 0:
 		return "YEAR"
 	case w.Numeric():
