@@ -318,3 +318,18 @@ func TestStripeRefundsAnotherPlatformsOrder(t *testing.T) {
 	d.expect(action, "settled", 3000)
 	d.expectLeft("501", 1000)
 }
+
+// Shopify's ids are as long as card numbers, and one in ten passes for one.
+func TestAnIDThatLooksLikeACardNumber(t *testing.T) {
+	d, s := onShopify(t)
+	s.Add(shopifytest.Order{
+		ID: "4222222222222", Email: "ada@example.org", Lines: []shopifytest.Line{{ID: "30569309025904", Title: "Mug", Quantity: 4, Price: 1000}},
+	})
+	s.RefundByStaff("#1001", 1000, map[int]int{0: 1})
+	d.sync()
+	action := d.approve(guard.Proposal{Kind: store.Refund, Invoice: "#1001"})
+	d.pay()
+	d.sync()
+	d.expect(action, "settled", 4000)
+	d.expectLeft("#1001", 0)
+}

@@ -131,7 +131,7 @@ func (c *Client) call(method, path string, form url.Values, params *api.Params, 
 	}
 	answer, ok := errors.AsType[*api.Error](err)
 	if !ok { // the library's message quotes the body, which may have customers' details
-		return connect.Errorf(connect.ErrPassing, "the answer from %s can't be read as Stripe's", c.url)
+		return connect.Errorf(connect.ErrPassing, "%s gave an answer that can't be read, as when Stripe is down", c.url)
 	}
 	refused := refusal{
 		status: answer.HTTPStatusCode, code: answer.Code, said: quote(answer.Msg),

@@ -1,0 +1,34 @@
+//go:build linux
+
+package ui_test
+
+import (
+	"testing"
+	"time"
+)
+
+// running times a command, which must print something.
+func running(b *testing.B, dir string, args ...string) func() time.Duration {
+	return func() time.Duration {
+		cmd := binary(b, dir, args...)
+		return timed(func() {
+			if len(must(cmd.Output())) == 0 {
+				b.Fatalf("%v printed nothing", args)
+			}
+		})
+	}
+}
+
+func BenchmarkFind(b *testing.B) {
+	compare(b, 31, "name order demo",
+		running(b, big(b), "find", "Customer 452"), running(b, big(b), "find", "4521a"), running(b, demoStore(b), "find", "maren"))
+}
+
+func BenchmarkReport(b *testing.B) {
+	compare(b, 31, "big demo", running(b, big(b), "report"), running(b, demoStore(b), "report"))
+}
+
+func BenchmarkTrailByCustomerAndOrder(b *testing.B) {
+	compare(b, 31, "customer order",
+		running(b, big(b), "audit", "log", "--customer", "4521"), running(b, big(b), "audit", "log", "--order", "4521a"))
+}
