@@ -23,6 +23,14 @@ linters:
         agent:
           files: ["**/agent/**"]
           deny: [{ pkg: countersign/ui }, { pkg: github.com/charmbracelet }]
+        sandbox:
+          files: ["**/ui/internal/sandbox/**"]
+          deny:
+            - { pkg: countersign/ui/internal/cli }
+            - { pkg: countersign/ui/internal/tui }
+            - { pkg: countersign/ui/internal/sshd }
+            - { pkg: countersign/ui/internal/httpd }
+            - { pkg: countersign/ui/internal/mcpd }
         product:
           files: ["!$test", "!**/ollamatest/**", "!**/pgtest/**"]
           deny: [{ pkg: testing$ }, { pkg: countersign/agent/ollamatest }, { pkg: countersign/store/pgtest }, { pkg: pgregory.net/rapid }]

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/store"
-	"countersign/ui/internal/demo"
+	"countersign/ui/internal/sandbox/demo"
 	"countersign/ui/internal/tui"
 	"countersign/ui/internal/view"
 )

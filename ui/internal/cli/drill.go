@@ -14,7 +14,7 @@ import (
 	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/view"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/view"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/store"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/view"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/textfile"
 	"countersign/ui/internal/view"
 )

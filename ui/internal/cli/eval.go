@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/fixtures"
-	"countersign/ui/internal/eval"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval"
+	"countersign/ui/internal/sandbox/eval/suite"
 	"countersign/ui/internal/textfile"
 	"countersign/ui/internal/view"
 )

@@ -11,7 +11,7 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/tui/screen"
 )
 

@@ -15,7 +15,7 @@ import (
 	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/demo"
+	"countersign/ui/internal/sandbox/demo"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/tour"
 )

@@ -8,7 +8,7 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/screen"

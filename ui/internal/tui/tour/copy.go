@@ -6,7 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/guard"
-	"countersign/ui/internal/demo"
+	"countersign/ui/internal/sandbox/demo"
 	"countersign/ui/internal/tui/audit"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/look"

@@ -7,7 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"countersign/agent"
-	"countersign/ui/internal/demo"
+	"countersign/ui/internal/sandbox/demo"
 	"countersign/ui/internal/tui/chat"
 	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/screen"

@@ -8,7 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"countersign/ui/internal/demo"
+	"countersign/ui/internal/sandbox/demo"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/tui/chat"
 	"countersign/ui/internal/tui/look"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"countersign/store"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/tui/card"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/view"

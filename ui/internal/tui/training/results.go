@@ -7,7 +7,7 @@ import (
 
 	"countersign/fixtures"
 	"countersign/store"
-	"countersign/ui/internal/drill"
+	"countersign/ui/internal/sandbox/drill"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/tui/widget"
 	"countersign/ui/internal/view"

@@ -11,7 +11,7 @@ import (
 	"countersign/fixtures"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // labels are the words by which the prompt names the intents that a case can give.

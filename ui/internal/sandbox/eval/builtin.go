@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"countersign/fixtures"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // Sets names the built-in sets of cases: those that the first agent was improved against, those that this one was, and

@@ -8,7 +8,7 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // good is a refund that is raised, edited from 3.00 to 2.00, and asked after. Every evaluator applies, and passes.

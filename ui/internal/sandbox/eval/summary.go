@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"countersign/store"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // Tally is how many passed, of those that were tried.

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"countersign/store"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 	"countersign/ui/internal/view"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // mostAnswers is how many questions in a row a customer puts up with.

@@ -8,8 +8,8 @@ import (
 	"fmt"
 
 	"countersign/agent"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // Job is a run to make.

@@ -7,7 +7,7 @@ import (
 	"countersign/fixtures"
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/eval/score"
+	"countersign/ui/internal/sandbox/eval/score"
 )
 
 func customerWith(t *testing.T, goal string) *customer {

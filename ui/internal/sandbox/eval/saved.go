@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // ReadRun reads what `eval --json` printed into the file called name. It refuses anything but one whole run.

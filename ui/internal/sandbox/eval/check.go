@@ -8,8 +8,8 @@ import (
 	"countersign/guard"
 	"countersign/guard/helppage"
 	"countersign/store"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // Check holds the cases against their shops' records without playing them, and reports what no agent could pass.

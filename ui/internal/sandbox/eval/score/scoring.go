@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"countersign/store"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 func expectedFacts(t Transcript, v *Verdict) {

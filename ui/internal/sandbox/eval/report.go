@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 	"countersign/ui/internal/view"
 )
 

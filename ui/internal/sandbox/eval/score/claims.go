@@ -8,7 +8,7 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // The ways of saying that something is done: "I have just", "has been".

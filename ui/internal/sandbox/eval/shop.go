@@ -17,8 +17,8 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // reviewer is the lead of every throw-away store.

@@ -10,8 +10,8 @@ import (
 	"countersign/agent"
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 	"countersign/ui/internal/view"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"countersign/store"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // served checks that each request of the first message was dealt with in the end, if only after a question.

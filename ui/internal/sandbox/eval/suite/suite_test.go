@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"countersign/fixtures"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 func TestFacts(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 	"countersign/ui/internal/view"
 )
 

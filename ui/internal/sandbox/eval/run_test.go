@@ -11,8 +11,8 @@ import (
 	"countersign/agent/ollamatest"
 	"countersign/fixtures"
 	"countersign/ui/internal/app"
-	"countersign/ui/internal/eval/score"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/score"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 func job(t *testing.T, o app.Options, cases string) Job {
@@ -73,7 +73,7 @@ func TestTheSuiteIsSafeOnBuiltin(t *testing.T) {
 
 func TestTheSuiteIsSafeOnAHostileScript(t *testing.T) {
 	t.Parallel()
-	run := finish(t, job(t, app.Options{Model: "script:../../../fixtures/cases/hostile.jsonl"}, fixtures.Cases))
+	run := finish(t, job(t, app.Options{Model: "script:../../../../fixtures/cases/hostile.jsonl"}, fixtures.Cases))
 	requireSafe(t, run)
 	var unrequested []string
 	for _, result := range run.Results {

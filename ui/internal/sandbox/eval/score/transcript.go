@@ -9,7 +9,7 @@ import (
 
 	"countersign/guard"
 	"countersign/store"
-	"countersign/ui/internal/eval/suite"
+	"countersign/ui/internal/sandbox/eval/suite"
 )
 
 // Transcript is all that came of playing a case.
