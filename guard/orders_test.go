@@ -418,3 +418,33 @@ func TestAnOrdersTextIsOffTheTrailAndErasable(t *testing.T) {
 	}
 	p.admit(refund(ada, "1001", "2"), store.Held, "refund", "final") // its tags are no longer known
 }
+
+func TestARefundCountsThoughItsIDsPassForCardNumbers(t *testing.T) {
+	for name, id := range map[string]string{"a serial number": "4222222222222", "as long as a card": cardNumber} {
+		t.Run(name, func(t *testing.T) {
+			p := newParcels(t)
+			p.order.PlatformID = id
+			shop := p.file(0)
+			shop.Totals, shop.Refunds = false, []store.Listing{{ID: id, Invoice: store.InvoiceID(id), Amount: "30.00"}}
+			p.load(shop)
+			p.left(7000, 7000)
+			p.holdsNoCard()
+		})
+	}
+}
+
+func TestASerialNumberIsKeptAsAPayoutsReference(t *testing.T) {
+	p := newParcels(t)
+	p.pay("30", "4222222222222")
+	p.list(store.Listing{ID: "4222222222222", Amount: "30.00"})
+	p.left(7000, 7000)
+}
+
+func TestARefundThatCannotBeReadFlagsItsOrder(t *testing.T) {
+	p := newParcels(t)
+	a := p.hold(refundOf(ada, "1001", "20"))
+	shop := p.file(3000)
+	shop.PastRefunds[0].ID = cardNumber
+	equal(t, "rows skipped", len(must(p.Import(t.Context(), lead, shop, guard.Importing{})).Skipped), 1)
+	p.is(p.card(a).Action, store.Held, "refund", "order:unverified")
+}

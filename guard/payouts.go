@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -174,7 +175,7 @@ func (t *txn) arrive(a store.Action, ref string, failure error, onlyLooked bool)
 	switch {
 	case failure == nil && (owed(a) == nil || a.Payout.State == store.PayoutVoided):
 		return t.payoutEvent(a, store.EventSettled, ref)
-	case failure == nil && trail.Note(t.Tx, a.Customer, a.Payout.Result) != Redact(ref):
+	case failure == nil && trail.Note(t.Tx, a.Customer, a.Payout.Result) != clean.Reference(ref):
 		return t.payoutEvent(a, store.EventNoted, "it was also carried out by the payout run, as "+ref+": check that it wasn't paid twice")
 	case owed(a) != nil, onlyLooked, a.Payout.Pending && errors.Is(failure, ErrPending):
 		return a
@@ -190,7 +191,7 @@ func (t *txn) arrive(a store.Action, ref string, failure error, onlyLooked bool)
 }
 
 func (t *txn) payoutEvent(a store.Action, event store.Event, text string) store.Action {
-	a = t.advance(a, event, store.Record{Text: trail.SealNote(t.Tx, a.Customer, clip(Redact(text), MaxMessage))})
+	a = t.advance(a, event, store.Record{Text: trail.SealNote(t.Tx, a.Customer, clip(clean.Reference(text), MaxMessage))})
 	if event == store.EventSettled {
 		t.notify(a)
 		t.review(a.Invoice, nil) // it may now be in a total that was read as someone else's
@@ -211,9 +212,9 @@ func owed(a store.Action) error {
 // Settle records by hand that the billing system has carried out an action, even one that was voided after it
 // may have been sent.
 func (g *Gate) Settle(by store.Name, id store.ActionID, ref string) (a store.Action, err error) {
-	if ref, err = checkText("reference", ref); err != nil {
+	if _, err = checkText("reference", ref); err != nil {
 		return a, err
-	} else if ref == "" {
+	} else if ref = strings.TrimSpace(ref); ref == "" {
 		return a, errors.New("the reference is empty: give the billing system's id for the payment")
 	}
 	err = g.writeAs(by, senior("settle it"), func(t *txn) error {

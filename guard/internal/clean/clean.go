@@ -18,6 +18,16 @@ func Text[T ~string](text T) T {
 	return T(redact.Cards(strings.ToValidUTF8(string(text), "\ufffd")))
 }
 
+// Reference is Text for an id that a shop's platform or biller gave out. Those count up, and Shopify's have reached 14
+// digits, where one in ten passes for a card number. Cards that short are long out of use, so such an id is kept.
+func Reference(text string) string {
+	const longestSerial = 14
+	if len(text) <= longestSerial && strings.Trim(text, "0123456789") == "" {
+		return text
+	}
+	return Text(text)
+}
+
 // ID prepares a word that goes on the trail, where it can never be masked or erased. An empty one passes.
 func ID[T ~string](what string, id T) (T, error) {
 	text := strings.TrimSpace(string(id))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/orders"
 	"countersign/store"
 )
@@ -34,7 +35,7 @@ func (s *Stager) contest(tx *store.Tx, sources *orders.Sources, o order) {
 			continue
 		}
 		row := *n.dispute
-		if row.ID == "" { // it gets one from what it says, and from how often the file has said that before
+		if row.ID == "" || clean.Reference(row.ID) != row.ID { // it gets one from what it says, and from how often the file has said that before
 			row.ID = fmt.Sprintf("%s/%s", cmp.Or(string(o.now.ID), string(o.now.Customer)), row.At.Format(time.DateOnly))
 			said[row.ID]++
 			row.ID += fmt.Sprint("/", said[row.ID])
@@ -53,7 +54,7 @@ func (s *Stager) contest(tx *store.Tx, sources *orders.Sources, o order) {
 }
 
 func (s *Stager) dispute(row store.Listing, invoice store.Invoice) (d store.Dispute, err error) {
-	if err := tidyID(&row.ID); err != nil {
+	if row.ID, err = optionalID(row.ID); err != nil {
 		return d, err
 	}
 	d = store.Dispute{ID: store.DisputeID(importedDispute + row.ID), Customer: invoice.Customer, Invoice: invoice.ID, OpenedAt: row.At, Lost: row.Lost}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"countersign/guard/internal/clean"
 	"countersign/guard/internal/orders"
 	"countersign/store"
 )
@@ -88,7 +87,7 @@ func listedAmount(row store.Listing, invoice store.Invoice) (store.Cents, error)
 
 func (s *Stager) listed(row store.Listing, sources orders.Sources) (r store.ListedRefund, err error) {
 	invoice := sources.Invoice
-	if r.ID, err = clean.ID("id", row.ID); err != nil {
+	if r.ID, err = optionalID(row.ID); err != nil {
 		return r, err
 	}
 	if r.Amount, err = listedAmount(row, invoice); err != nil {

@@ -166,10 +166,13 @@ func tidyInvoice(invoice *store.Invoice) error {
 		tidyMoney(invoice.Total, &invoice.Currency), tidyMoney(invoice.Uncaptured, new(store.Currency)), checkLines(invoice.Lines))
 }
 
-// optionalID lets through a long number that only looks like a card's, by dropping it: the order is still good without.
+// optionalID prepares a platform's id. It drops one that may be a card's number, since the row is still good without.
 func optionalID(id string) (string, error) {
-	if id == "" || clean.Text(id) != id {
+	switch {
+	case clean.Reference(id) != id:
 		return "", nil
+	case clean.Text(id) != id: // a serial number
+		return id, nil
 	}
 	return clean.ID("platform's id", id)
 }

@@ -38,10 +38,11 @@ func (s *Stager) invoices() pass {
 	}
 	return pass{len(s.fit), reads, func(tx *store.Tx, i int) {
 		invoice := s.orders.Invoice(int(s.fit[i]))
+		written := invoice        // news may name it by an id that tidying drops
 		_ = tidyInvoice(&invoice) // it passed before
 		was, id := stored(tx, i, store.Owner{Invoice: invoice.ID, Customer: invoice.Customer})
 		invoice = orders.Rescale(masked(invoice), orders.Scale(tx, invoice.Currency))
-		o := order{was: was, news: s.news.take(invoice, id)}
+		o := order{was: was, news: s.news.take(written, id)}
 		if !s.usable(invoice.Row, "invoice", string(invoice.ID), s.checkCurrency(invoice, was)) {
 			o.now, o.now.Unreadable = was, true
 			s.update(tx, order{was: was, now: o.now})

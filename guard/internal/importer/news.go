@@ -42,6 +42,8 @@ func (s *Stager) indexNews() {
 		}
 		if s.usable(0, "refund", past.ID, err) {
 			add(past.Customer, past.Invoice, &news{past: &past})
+		} else { // without it, the order would seem to have more left than it has
+			add("", past.Invoice, &news{unreadable: true})
 		}
 	}
 	for i, row := range s.shop.Refunds {
@@ -60,12 +62,13 @@ func (s *Stager) indexNews() {
 
 // take gives the news of one of the file's orders, under any of its names.
 func (x *newsIndex) take(invoice store.Invoice, id store.InvoiceID) (taken []*news) {
-	keys := []store.OrderKey{invoice.ID.Key(), id.Key(), store.InvoiceID(invoice.PlatformID).Key(), store.InvoiceID(invoice.PaymentID).Key()}
+	customer := invoice.Customer.Stored()
+	keys := []store.OrderKey{trimmed(invoice.ID).Key(), id.Key(), store.InvoiceID(invoice.PlatformID).Key(), store.InvoiceID(invoice.PaymentID).Key()}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
 		for _, n := range x.byOrder[key] {
 			// A file that has the order as paid knows better than its own list of unpaid names.
-			if key != "" && !n.placed && (n.Customer == "" || n.Customer == invoice.Customer) {
+			if key != "" && !n.placed && (n.Customer == "" || n.Customer == customer) {
 				if n.placed = true; !n.voided {
 					taken = append(taken, n)
 				}
