@@ -103,7 +103,7 @@ func (c *console) payout(in guard.Instruction) {
 }
 
 func (c *console) payOnce(ctx context.Context, a *app.App, payer guard.Payer) error {
-	tried, failed, stopped := 0, 0, 0
+	tried, failed, stopped, pending := 0, 0, 0, 0
 	for in, err := range a.Gate.Pay(ctx, a.Reviewer, payer) {
 		if err != nil {
 			return err
@@ -111,6 +111,8 @@ func (c *console) payOnce(ctx context.Context, a *app.App, payer guard.Payer) er
 		switch tried++; {
 		case in.Payout.Stopped:
 			stopped++
+		case in.Payout.Pending:
+			pending++
 		case in.Status == store.Applied && !in.Settled():
 			failed++
 		}
@@ -122,6 +124,8 @@ func (c *console) payOnce(ctx context.Context, a *app.App, payer guard.Payer) er
 			stopped+failed, view.Count(tried, "payout"))
 	case failed > 0:
 		return fmt.Errorf("%d of %s did not go through: run it again to retry them under the same keys", failed, view.Count(tried, "payout"))
+	case pending > 0:
+		return fmt.Errorf("%d of %s still pending at the biller: run it again later to ask", pending, view.Count(tried, "payout"))
 	case tried == 0 && !c.json:
 		c.note("Nothing is owed.")
 	}

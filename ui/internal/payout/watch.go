@@ -47,7 +47,7 @@ func (w *Watcher) Run(ctx context.Context) error {
 		switch {
 		case errors.Is(ctx.Err(), context.Canceled): // an interrupt is how watching ends
 			return nil
-		case err != nil && (first || ctx.Err() != nil):
+		case err != nil && (first || ctx.Err() != nil || errors.Is(err, store.ErrHalted) || errors.Is(err, store.ErrNewer)):
 			return err
 		case err != nil:
 			if seen = (store.Revision{}); !failing {

@@ -16,7 +16,6 @@ type ActionJSON struct {
 	Lines    []store.LineID   `json:"lines"`
 	Amount   store.Cents      `json:"amount_cents"`
 	Currency string           `json:"currency"`
-	Decimals int              `json:"decimals"`
 	Status   store.Status     `json:"status"`
 	Rules    []store.RuleID   `json:"rules"`
 
@@ -38,6 +37,7 @@ type ActionJSON struct {
 	Payout     store.PayoutState `json:"payout,omitempty"`
 	Attempts   int               `json:"attempts,omitempty"`
 
+	Decimals       int                  `json:"decimals"`
 	Units          map[store.LineID]int `json:"units,omitempty"`
 	AwaitingReturn bool                 `json:"awaiting_return,omitempty"`
 	Stopped        bool                 `json:"stopped,omitempty"`
