@@ -156,3 +156,13 @@ func TestAfterARestoreWithNoOldStoreEveryCardWarnsUntilAnExport(t *testing.T) {
 	p.export(0)
 	p.is(p.card(a).Action, store.Held, "refund")
 }
+
+func TestAVoidedRefundReopensForWhatIsLeft(t *testing.T) {
+	p := newParcels(t)
+	a := p.owe("100")
+	p.export(7000)
+	rest := must(p.decide(lead, guard.Reopen, must(p.Void(t.Context(), lead, a.ID, false, ""))))
+	equal(t, "what is asked", rest.Amount, 3000)
+	p.approve(rest)
+	p.left(0, 0)
+}

@@ -73,9 +73,13 @@ func (t *txn) reopenRest(a store.Action, record store.Record) (store.Action, err
 			rest.Kind, rest.Plan = store.Credit, ""
 		}
 	}
+	c := facts.Read(t.Tx, a.Customer, a.Invoice, "")
+	if left := c.Balance.LeftAtMost(); rest.Kind == store.Refund && left > 0 && c.Balance.Currency == rest.Currency {
+		rest.Amount = min(rest.Amount, left) // the shop may since have refunded a part
+	}
 	parent := a
 	parent.Reopens, parent.Override = a.ID, ""
-	ruling, err := t.requeue(parent, facts.Read(t.Tx, a.Customer, a.Invoice, ""), rest)
+	ruling, err := t.requeue(parent, c, rest)
 	if err != nil {
 		return a, err
 	}
