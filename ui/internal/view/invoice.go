@@ -9,19 +9,19 @@ import (
 
 // InvoiceJSON is an invoice as scripts see it. Its fields are a promise: they can be added to, never changed.
 type InvoiceJSON struct {
-	ID       store.InvoiceID  `json:"id"`
-	Customer store.CustomerID `json:"customer"`
-	Total    store.Cents      `json:"total_cents"`
-	Refunded store.Cents      `json:"refunded_cents"`
-	Held     store.Cents      `json:"held_cents"`
-	Currency string           `json:"currency"`
-	Date     string           `json:"date"`
-	Lines    []LineJSON       `json:"lines"`
-	Unpriced bool             `json:"unpriced,omitempty"`
+	ID       store.InvoiceID `json:"id"`
+	Total    store.Cents     `json:"total_cents"`
+	Refunded store.Cents     `json:"refunded_cents"`
+	Held     store.Cents     `json:"held_cents"`
+	Currency string          `json:"currency"`
+	Date     string          `json:"date"`
+	Lines    []LineJSON      `json:"lines"`
+	Unpriced bool            `json:"unpriced,omitempty"`
 
-	Decimals    int         `json:"decimals"`
-	Captured    store.Cents `json:"captured_cents"`
-	ChargedBack store.Cents `json:"charged_back_cents,omitempty"`
+	Customer    store.CustomerID `json:"customer"`
+	Decimals    int              `json:"decimals"`
+	Captured    store.Cents      `json:"captured_cents"`
+	ChargedBack store.Cents      `json:"charged_back_cents,omitempty"`
 	// Left is before holds, and the lower figure where there is doubt.
 	Left       store.Cents `json:"left_cents"`
 	LeftAtMost store.Cents `json:"left_at_most_cents,omitempty"`
