@@ -3,17 +3,15 @@ package guard
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/facts"
 	"countersign/guard/internal/policy"
-	"countersign/guard/internal/promise"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -109,7 +107,7 @@ func (g *Gate) admitTogether(take func() []*admission) error {
 }
 
 func (t *txn) prefetchCases(requests []*request) {
-	t.rehearse(3, func(t *txn) {
+	t.prefetch(3, func(t *txn) {
 		next := books.Next(t.Tx, books.Actions)
 		books.Count(t.Tx, store.CountOpen, books.Holds)
 		store.Contexts.Get(t.Tx, "")
@@ -129,68 +127,6 @@ func (t *txn) prefetchCases(requests []*request) {
 			}
 		}
 	})
-}
-
-// request is a proposal on its way through the gate.
-type request struct {
-	Proposal
-	invalid  error
-	origin   store.Origin
-	evidence store.Evidence
-	answers  []store.Answer
-	// chat is set for our own agent, for which the gate finds grants and spots repeats itself.
-	chat bool
-	// unjudged is set until a model has been asked whatever the rules would ask it.
-	unjudged bool
-	limits   CallerLimits
-	// promised are terms outside policy in its reason, or under a role that only may be the agent's. They are kept apart from
-	// the evidence, whose digest tells a retry from a new proposal.
-	promised []string
-	// email is the customer's, if that is how they were named.
-	email string
-}
-
-func newRequest(agent store.Name, proposal Proposal) *request {
-	r := &request{origin: store.Origin{Agent: agent}}
-	if r.Proposal, r.invalid = proposal.checked(); r.invalid != nil {
-		return r
-	}
-	if r.Key != "" {
-		r.origin.Key = keyHash("given", string(agent), r.Key)
-	}
-	r.evidence = r.Proposal.evidence()
-	for _, line := range r.evidence.Transcript {
-		if line.Role == store.SpeakerAgent || line.Role == store.SpeakerDraft {
-			r.evidence.Terms = append(r.evidence.Terms, promises(line.Text)...)
-		} else if policy.ForTheShop(line.Role) {
-			r.promised = append(r.promised, promises(line.Text)...)
-		}
-	}
-	r.promised = slices.Concat(r.promised, promises(r.evidence.Reason), promises(r.evidence.Reasoning))
-	if typed := strings.TrimSpace(string(proposal.Customer)); typed != string(r.Customer) {
-		r.email = Redact(typed)
-	}
-	r.evidence.Terms = distinct(r.evidence.Terms, Redact)
-	return r
-}
-
-// distinct says that only its key tells the request from another: it asks for a bare amount, or for units that are free.
-func (r *request) distinct(free map[store.LineID]int) bool {
-	if r.Key == "" || r.Units == nil {
-		return r.Key != "" && r.Amount != "" && r.Lines == nil && r.Kind == store.Refund
-	}
-	return !slices.ContainsFunc(r.Lines, func(id store.LineID) bool { return free[id] < max(r.Units[id], 1) })
-}
-
-func promises(text string) (terms []string) {
-	for _, kind := range promise.Find(text) {
-		terms = append(terms, string(kind))
-	}
-	return terms
-}
-
-func keyHash(parts ...string) store.KeyHash {
-	return store.KeyHash(fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))))
 }
 
 func (g *Gate) admit(ctx context.Context, requests []*request, first func(*txn)) ([]Result, error) {
@@ -214,7 +150,7 @@ func (g *Gate) admit(ctx context.Context, requests []*request, first func(*txn))
 }
 
 func (t *txn) admit(r *request) Result {
-	w, err := t.weigh(r)
+	w, err := t.prepare(r)
 	if err != nil || w.replayed {
 		return Result{Action: w.earlier, Repeat: err == nil, Err: err}
 	}
@@ -267,4 +203,59 @@ func (t *txn) ruling(in policy.Input, outcome policy.Outcome) store.Ruling {
 
 func (t *txn) deadlines() (due, expires time.Time) {
 	return t.now.Add(t.policy.DueAfter), t.now.Add(t.policy.ExpireAfter)
+}
+
+// StaffAgent is the name under which reviewers' own proposals are made, and by which their context and budget are set.
+const StaffAgent store.Name = "staff"
+
+// Raise proposes in a reviewer's own name. It is always held, and needs a second person if the store has one. The
+// customer hears of it in the thread, if one is given.
+func (g *Gate) Raise(ctx context.Context, by store.Name, p Proposal, thread store.ThreadID) (Result, error) {
+	r := newRequest(StaffAgent, p)
+	if err := g.read(func(t *txn) error {
+		if _, theirs := store.Threads.Of(r.Customer).Get(t.Tx, clean.Numbered("C", thread)); theirs {
+			r.origin.Thread = clean.Numbered("C", thread)
+		}
+		err := t.become(by, staff("raise it"))
+		r.origin.RaisedBy = t.actor
+		return err
+	}); err != nil {
+		return Result{}, err
+	}
+	return g.admitOne(ctx, r)
+}
+
+func (g *Gate) admitOne(ctx context.Context, r *request) (Result, error) {
+	results, err := g.admitRequests(ctx, []*request{r})
+	if err != nil {
+		return Result{}, err
+	}
+	return results[0], results[0].Err
+}
+
+// maxOnOrder is the most holds that may wait on one order. Deciding any of them reads them all.
+const maxOnOrder = 100
+
+// roomFor says why a request can't become one more hold, if it can't.
+func (t *txn) roomFor(r *request, w prepared) error {
+	if w.holdsOnOrder >= maxOnOrder {
+		return fmt.Errorf("%w: invoice %s has %d, which is the limit: have some decided first", ErrTooManyHolds, w.Terms.Invoice, maxOnOrder)
+	}
+	most := r.limits.OpenHolds
+	if most == 0 || books.Count(t.Tx, store.CountOpen, books.Holds) < int64(most) {
+		return nil
+	}
+	open := books.Count(t.Tx, store.CountOpen, books.HoldsOf(r.origin.Agent))
+	if r.chat {
+		open = 0
+		for _, id := range store.Requests.Of(r.Customer).Backward().List(t.Tx, 0) {
+			if a, _ := store.Actions.Get(t.Tx, id); a.Status == store.Held {
+				open++
+			}
+		}
+	}
+	if open >= int64(most) {
+		return fmt.Errorf("%w: the limit is %d: wait for some to be decided", ErrTooManyHolds, most)
+	}
+	return nil
 }

@@ -17,12 +17,12 @@ import (
 // approve serves the choices Approve and Receive.
 func (t *txn) approve(a store.Action, d Decision, record store.Record) (store.Action, error) {
 	if err := checkReturn(a, d); err != nil {
-		return a, err
+		return a, marked{err, ErrConflict}
 	}
 	c := facts.Read(t.Tx, a.Customer, a.Invoice, a.ID)
 	terms, err := edit(a, c, d)
 	if err != nil {
-		return a, err
+		return a, marked{err, ErrInvalid}
 	}
 	// Anyone may say that goods have come back. To change what was approved for them is to approve anew.
 	approved := a.AwaitingReturn && a.Votes != nil && books.SameTerms(a.Terms, terms)
@@ -132,7 +132,7 @@ func edit(a store.Action, c facts.Case, d Decision) (terms store.Terms, err erro
 func (t *txn) recheck(a store.Action, c facts.Case, terms store.Terms, fresh bool) (store.Ruling, error) {
 	proposed, _ := trail.Read(t.Tx, a.ProposedIn)
 	evidence, ok := trail.Unseal[store.Evidence](t.Tx, a.Customer, a.Evidence)
-	if !ok && !erased(t.Tx, a.Customer) || !asProposed(a, proposed) {
+	if !ok && !facts.Erased(t.Tx, a.Customer) || !asProposed(a, proposed) {
 		return store.Ruling{}, fmt.Errorf("%s is not as it was proposed: run `console audit verify`", a.ID)
 	}
 	if pays := c.Currency(); pays != "" && pays.Code() != a.Currency.Code() {

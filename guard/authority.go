@@ -15,15 +15,15 @@ func (t *txn) mayApprove(a store.Action, terms store.Terms) error {
 	is := func(name store.Name) bool { return name.Folded() == t.actor.Folded() }
 	switch {
 	case includes(a.EscalatedBy, t.actor):
-		return fmt.Errorf("you escalated %s, so someone else must approve it", a.ID)
+		return errorf(ErrNotAllowed, "you escalated %s, so someone else must approve it", a.ID)
 	case a.Remote && is(a.TypedBy):
-		return fmt.Errorf("you typed the request for %s as the customer, so someone else must approve it", a.ID)
+		return errorf(ErrNotAllowed, "you typed the request for %s as the customer, so someone else must approve it", a.ID)
 	case is(a.RaisedBy) && t.hasColleague(t.requested(a, terms)):
-		return fmt.Errorf("you raised %s, so someone else must approve it", a.ID)
+		return errorf(ErrNotAllowed, "you raised %s, so someone else must approve it", a.ID)
 	case includes(a.Votes, t.actor) && books.SameTerms(a.Terms, terms) && t.needsSecond(a, terms):
 		return errVoted(a)
 	case a.Votes != nil && !books.SameTerms(a.Terms, terms) && t.withinLimit(t.role, t.requested(a, a.Terms)) != nil:
-		return fmt.Errorf("%s has approved %s at %s, which is over your limit: leave it to a lead", a.Votes[0], a.ID, a.Money())
+		return errorf(ErrNotAllowed, "%s has approved %s at %s, which is over your limit: leave it to a lead", a.Votes[0], a.ID, a.Money())
 	}
 	err := t.withinLimit(t.role, t.requested(a, terms))
 	if paid := t.requested(a, terms).Amount - terms.Amount; err != nil && paid > 0 {
@@ -33,7 +33,7 @@ func (t *txn) mayApprove(a store.Action, terms store.Terms) error {
 }
 
 func errVoted(a store.Action) error {
-	return fmt.Errorf("you have already approved %s: it needs a second, different approver", a.ID)
+	return errorf(ErrNotAllowed, "you have already approved %s: it needs a second, different approver", a.ID)
 }
 
 // requested is what limits apply to: these terms, and the slices of the same request that were paid before it was reopened.
@@ -52,7 +52,7 @@ func (t *txn) withinDoubt(f store.Facts, terms store.Terms) error {
 	if f.Left == nil || f.LeftAtMost == nil || terms.Amount <= *f.Left || t.role == store.RoleLead {
 		return nil
 	}
-	return fmt.Errorf("only %s is certainly left on order %s, and only a lead may pay more: lower it, or escalate it",
+	return errorf(ErrNotAllowed, "only %s is certainly left on order %s, and only a lead may pay more: lower it, or escalate it",
 		terms.Currency.Format(*f.Left), terms.Invoice)
 }
 
@@ -108,7 +108,7 @@ func (t *txn) mayReopen(a store.Action) error {
 	if err := t.become(t.actor, need); err != nil {
 		return err
 	} else if includes(a.EscalatedBy, t.actor) && t.role != store.RoleLead {
-		return fmt.Errorf("you escalated %s, so someone else must reopen it", a.ID)
+		return errorf(ErrNotAllowed, "you escalated %s, so someone else must reopen it", a.ID)
 	}
 	return nil
 }

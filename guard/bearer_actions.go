@@ -7,8 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/clean"
+	"countersign/guard/internal/tokens"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -40,7 +44,7 @@ func (b *Bearer) ProposeOnce(ctx context.Context, p Proposal) (Result, error) {
 	}
 	r := newRequest(b.token.Agent, p)
 
-	if err := b.gate.glance(func(tx *store.Tx) { r.origin.Key = impliedKey(tx, r, b.gate.Now()) }); err != nil {
+	if err := b.gate.sharedRead(func(tx *store.Tx) { r.origin.Key = impliedKey(tx, r, b.gate.Now()) }); err != nil {
 		return Result{}, err
 	}
 	return b.admit(ctx, r)
@@ -56,7 +60,7 @@ func impliedKey(tx *store.Tx, r *request, now time.Time) store.KeyHash {
 	for {
 		use, used := store.Keys.Get(tx, key)
 		a, _ := store.Actions.Get(tx, use.Action)
-		if !used || stillAnswers(current(a, now), now) {
+		if !used || stillAnswers(books.Current(a, now), now) {
 			return key
 		}
 		key = keyHash("after", string(key))
@@ -89,16 +93,16 @@ func (b *Bearer) admit(ctx context.Context, r *request) (Result, error) {
 // as missing.
 func (b *Bearer) action(tx *store.Tx, id store.ActionID) (store.Action, error) {
 	now := b.gate.Now()
-	if token, _ := store.Tokens.Get(tx, b.token.ID); b.token.ID != "" && !live(token, now) {
+	if token, _ := store.Tokens.Get(tx, b.token.ID); b.token.ID != "" && !tokens.Live(token, now) {
 		return store.Action{}, ErrBadToken
 	}
-	switch a, ok := store.Actions.Get(tx, numbered("H", id)); {
+	switch a, ok := store.Actions.Get(tx, clean.Numbered("H", id)); {
 	case ok && (b.token.Agent != "" && follows(tx, b.token.Agent, a) || b.token.Agent == "" && a.Customer == b.token.Customer):
-		return current(a, now), nil
+		return books.Current(a, now), nil
 	case b.token.Agent == "":
 		return store.Action{}, fmt.Errorf("that request is %w", ErrNotFound)
 	}
-	return store.Action{}, marked{errors.New("this agent has proposed no such action"), ErrNotFound}
+	return store.Action{}, errorf(ErrNotFound, "this agent has proposed no such action")
 }
 
 // Await returns one of the agent's actions as soon as it is decided or a reviewer has a question, or else as it stands
@@ -108,7 +112,7 @@ func (b *Bearer) Await(ctx context.Context, id store.ActionID) (a store.Action, 
 		return a, "", ErrWrongToken
 	}
 	for {
-		failure := b.gate.glance(func(tx *store.Tx) {
+		failure := b.gate.sharedRead(func(tx *store.Tx) {
 			a, err = b.action(tx, id)
 			question = openQuestion(tx, a)
 		})
@@ -196,4 +200,71 @@ func (b *Bearer) Settle(id store.ActionID, ref string) (store.Action, error) {
 		}
 		return a, nil
 	})
+}
+
+// Followed is an action with what an outside agent needs to see it through.
+type Followed struct {
+	store.Action
+	// Question is a reviewer's, while it is unanswered.
+	Question string
+	// Tell is where it stands, as its customer would read it in our own chat.
+	Tell string
+	// PayoutKey is set once it is applied, and only for the agent that proposed it. Stop then says why it must not be
+	// carried out as things stand, if it mustn't.
+	PayoutKey, Stop string
+}
+
+// Follow adds to one of the agent's actions what the store knows about it. It can't fail, because a caller must hear of an
+// action that has been recorded: without the store, it has only what the action says itself.
+func (b *Bearer) Follow(a store.Action) Followed { return b.follow([]store.Action{a})[0] }
+
+func (b *Bearer) follow(actions []store.Action) []Followed {
+	followed := make([]Followed, len(actions))
+	for i, a := range actions {
+		followed[i] = Followed{Action: a, Tell: Tell(a)}
+	}
+	_ = b.gate.sharedRead(func(tx *store.Tx) {
+		t, err := b.gate.begin(tx)
+		if err != nil {
+			return
+		}
+		for i, a := range actions {
+			if follows(tx, b.token.Agent, a) {
+				followed[i] = t.followed(b.token.Agent, a)
+			}
+		}
+	})
+	return followed
+}
+
+func (t *txn) followed(agent store.Name, a store.Action) Followed {
+	f := Followed{Action: a, Question: openQuestion(t.Tx, a), Tell: t.notice(a).String()}
+	switch {
+	case a.Status != store.Applied || a.Agent != agent:
+	case a.Payout.State == "": // nothing is owed, so there is nothing to check
+		f.PayoutKey = keyPrefix(t.Tx) + string(a.ID)
+	default:
+		in := t.instruction(a, false)
+		f.PayoutKey, f.Stop = in.Key, in.Stop
+	}
+	if a.DecidedBy == "" {
+		return f
+	}
+	// A reviewer's message is kept only in the thread, at the end of the notice.
+	for _, message := range store.Messages.Of(t.threadOf(a).ID).Backward().List(t.Tx, history) {
+		if message.Role == store.SpeakerNotice && !message.At.Before(a.DecidedAt) && strings.HasPrefix(message.Text, f.Tell) {
+			f.Tell = message.Text
+			break
+		}
+	}
+	return f
+}
+
+// follows says whether an agent proposed an action, or was answered with it.
+func follows(tx *store.Tx, agent store.Name, a store.Action) bool {
+	if a.Agent == agent {
+		return true
+	}
+	_, repeated := store.Followers.Of(a.ID).Get(tx, agent)
+	return repeated
 }

@@ -6,18 +6,20 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
-	"strings"
 
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/clean"
+	"countersign/guard/internal/facts"
 	"countersign/guard/internal/index"
 	"countersign/guard/internal/policy"
+	"countersign/guard/internal/search"
 	"countersign/store"
 )
 
 const (
 	usualListed = 50
-	// mostFound is how many customers and orders one search can match.
-	mostFound = 10
 	// mostScanned bounds the work of one listing, since actions aren't indexed by agent.
 	mostScanned = 10_000
 )
@@ -29,7 +31,7 @@ func (b *Bearer) Order(id store.InvoiceID) (Invoice, error) {
 	}
 	order, err := b.gate.Order(id)
 	if errors.Is(err, ErrNotFound) {
-		err = marked{errors.New("there is no such order: check its number, or look for it by customer"), ErrNotFound}
+		err = errorf(ErrNotFound, "there is no such order: check its number, or look for it by customer")
 	}
 	return order, err
 }
@@ -44,7 +46,7 @@ type Found struct {
 // If a customer is given, by id or whole email address, it finds only that customer's, and needs no text.
 func (b *Bearer) FindOrders(ctx context.Context, customer store.CustomerID, text string) (found Found, err error) {
 	if customer == "" && text == "" {
-		return found, marked{errors.New("there is nothing to look for: give a customer or a query"), ErrInvalid}
+		return found, errorf(ErrInvalid, "there is nothing to look for: give a customer or a query")
 	}
 	if err := b.takeAgentRead(); err != nil {
 		return found, err
@@ -61,7 +63,7 @@ func (b *Bearer) FindOrders(ctx context.Context, customer store.CustomerID, text
 	return found, b.gate.read(func(t *txn) error {
 		listed := map[store.InvoiceID]bool{}
 		for _, match := range matches {
-			found.Names[match.Customer] = nameOf(t.Tx, match.Customer)
+			found.Names[match.Customer] = facts.NameOf(t.Tx, match.Customer)
 			for _, order := range t.invoices(match.Customer) {
 				if !listed[order.ID] && (match.Type == MatchCustomer || match.ID == string(order.ID)) {
 					found.Orders, listed[order.ID] = append(found.Orders, order), true
@@ -73,31 +75,18 @@ func (b *Bearer) FindOrders(ctx context.Context, customer store.CustomerID, text
 }
 
 func orderMatches(tx *store.Tx, customer store.CustomerID, text string) ([]Match, error) {
-	matches := slices.DeleteFunc(find(tx, text, mostFound), func(m Match) bool { return m.Type == MatchAction })
+	matches := slices.DeleteFunc(search.Find(tx, text, search.MostFound), func(m Match) bool { return m.Type == MatchAction })
 	if customer == "" {
 		return matches, nil
 	}
-	id, ok := customerNamed(tx, customer)
+	id, ok := search.Customer(tx, customer)
 	switch {
 	case !ok:
-		return nil, marked{errors.New("there is no such customer: give their id or their whole email address"), ErrNotFound}
+		return nil, errorf(ErrNotFound, "there is no such customer: give their id or their whole email address")
 	case text == "":
 		return []Match{{Type: MatchCustomer, Customer: id}}, nil
 	}
 	return slices.DeleteFunc(matches, func(m Match) bool { return m.Customer != id }), nil
-}
-
-// customerNamed also knows the email addresses of customers who have ids of the shop's own.
-func customerNamed(tx *store.Tx, idOrEmail store.CustomerID) (store.CustomerID, bool) {
-	if customer, ok := store.Customers.Get(tx, idOrEmail.Stored()); ok {
-		return customer.ID, true
-	}
-	for _, match := range find(tx, string(idOrEmail), mostFound) {
-		if customer, _ := store.Customers.Get(tx, match.Customer); strings.EqualFold(profile(tx, customer).Email, string(idOrEmail)) {
-			return customer.ID, true
-		}
-	}
-	return "", false
 }
 
 func (b *Bearer) takeAgentRead() error {
@@ -116,8 +105,10 @@ type ActionQuery struct {
 	Limit  int
 }
 
+var actionID = regexp.MustCompile(`^H-\d+$`)
+
 func (q ActionQuery) checked() (ActionQuery, error) {
-	q.Status, q.Customer, q.Before = lower(q.Status), q.Customer.Stored(), numbered("H", q.Before)
+	q.Status, q.Customer, q.Before = clean.Lower(q.Status), q.Customer.Stored(), clean.Numbered("H", q.Before)
 	q.Limit = cmp.Or(q.Limit, usualListed)
 	statuses := []string{string(store.Held), string(store.Applied), string(store.Rejected), string(store.Blocked), string(store.Expired)}
 	switch {
@@ -125,7 +116,7 @@ func (q ActionQuery) checked() (ActionQuery, error) {
 		return q, errors.New(policy.Unknown("status", clip(Redact(string(q.Status)), maxID), statuses))
 	case q.Limit < 1 || q.Limit > pageSize:
 		return q, fmt.Errorf("limit must be from 1 to %d", pageSize)
-	case q.Before != "" && (!strings.HasPrefix(string(q.Before), "H-") || !typedID.MatchString(string(q.Before))):
+	case q.Before != "" && !actionID.MatchString(string(q.Before)):
 		return q, errors.New("before must be an action's id, such as H-12")
 	}
 	return q, nil
@@ -164,7 +155,7 @@ type candidate struct {
 func (b *Bearer) candidates(q ActionQuery) iter.Seq2[candidate, error] {
 	now := b.gate.Now()
 	look := func(tx *store.Tx, a store.Action) (candidate, bool) {
-		a = current(a, now)
+		a = books.Current(a, now)
 		return candidate{a, (q.Status == "" || q.Status == a.Status) && follows(tx, b.token.Agent, a)}, true
 	}
 	if q.Customer == "" {

@@ -8,6 +8,7 @@ import (
 
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/facts"
+	"countersign/guard/internal/signals"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -60,7 +61,7 @@ type DatedRemark struct {
 // Card returns an action's card, whatever its status, as the person asking would see it.
 func (g *Gate) Card(by store.Name, id store.ActionID) (card Card, err error) {
 	err = g.read(func(t *txn) error {
-		t.rehearse(4, func(t *txn) { _, _ = t.fullCard(by, id) })
+		t.prefetch(4, func(t *txn) { _, _ = t.fullCard(by, id) })
 		card, err = t.fullCard(by, id)
 		return err
 	})
@@ -75,7 +76,7 @@ func (t *txn) fullCard(by store.Name, id store.ActionID) (Card, error) {
 	}
 	card.Conversation = t.conversation(card.Customer, card.Thread, history)
 	if card.Status == store.Held {
-		card.Signals = t.signals(card.Action, card.Orders, t.latestDecided())
+		card.Signals = signalsOf(signals.NewReader(t.Tx, t.now), card.Action, card.Orders)
 	}
 	return card, nil
 }
@@ -155,4 +156,52 @@ func remarks(tx *store.Tx, a store.Action) (remarks []DatedRemark) {
 		}
 	}
 	return remarks
+}
+
+type (
+	// Signal is a fact from the store that a careful reviewer would look up before deciding. It is no finding: it holds
+	// and blocks nothing, and isn't on the trail.
+	Signal = signals.Signal
+	// Topic is what a signal is about.
+	Topic = signals.Topic
+)
+
+// The topics that a screen treats apart from the rest.
+const (
+	TopicEarlier = signals.TopicEarlier
+	TopicProduct = signals.TopicProduct
+	TopicSimilar = signals.TopicSimilar
+)
+
+// Warnings lists the signals that warn, each in a word or two.
+func Warnings(signals []Signal) (warnings []string) {
+	for _, signal := range signals {
+		if signal.Warning != "" && !slices.Contains(warnings, signal.Warning) {
+			warnings = append(warnings, signal.Warning)
+		}
+	}
+	return warnings
+}
+
+// Warnings returns the [Warnings] of each of these actions, which is quicker than reading their cards.
+func (g *Gate) Warnings(actions []store.Action) (warnings map[store.ActionID][]string, err error) {
+	err = g.read(func(t *txn) error {
+		warnings = prefetched(t, 3, func(t *txn) map[store.ActionID][]string {
+			warnings, reader := map[store.ActionID][]string{}, signals.NewReader(t.Tx, t.now)
+			for _, a := range actions {
+				warnings[a.ID] = Warnings(signalsOf(reader, a, t.invoices(a.Customer)))
+			}
+			return warnings
+		})
+		return nil
+	})
+	return warnings, err
+}
+
+func signalsOf(reader *signals.Reader, a store.Action, invoices []Invoice) []Signal {
+	orders := make([]signals.Order, len(invoices))
+	for i, invoice := range invoices {
+		orders[i] = signals.Order{Invoice: invoice.Invoice, Outside: invoice.Outside, ChargedBack: invoice.ChargedBack}
+	}
+	return reader.Of(a, orders)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -57,28 +58,24 @@ type Decision struct {
 	Question string
 }
 
-// ErrRechecked marks an approval that today's facts stopped. The action stays held, with the reason on its card.
-var ErrRechecked = errors.New("not approved")
-
-// ErrRebuilt is the error for a decision that was made on a store that has since been replaced.
-var ErrRebuilt = errors.New("the store was rebuilt or restored since you saw this card: look at the queue again")
-
 // epoch changes when the store is rebuilt, or restored to an earlier state. The first policy's seal is salted, so no two
 // stores share it.
 func epoch(tx *store.Tx) string {
 	setup, _ := store.Settings.Get(tx, store.SetupKey)
-	return fmt.Sprint(trail.Leaf(tx, foundingRecords), setup.LossIn)
+	return fmt.Sprint(trail.Leaf(tx, trail.Founding), setup.LossIn)
 }
 
 // Decide carries out a reviewer's decision in one transaction, with no model, and returns the action as it then is. An
 // approval that needs a second approver leaves it held.
+//
+// A refusal is [ErrInvalid], [ErrNotFound], [ErrNotAllowed], [ErrConflict], [ErrRebuilt] or [ErrRechecked].
 func (g *Gate) Decide(by store.Name, d Decision) (a store.Action, err error) {
 	if d, err = d.checked(); err != nil {
-		return a, err
+		return a, marked{err, ErrInvalid}
 	}
 	var refusal error
 	err = g.writeAs(by, staff("decide it"), func(t *txn) error {
-		t.rehearse(3, func(t *txn) { _, _ = t.card(by, d.Action) })
+		t.prefetch(3, func(t *txn) { _, _ = t.card(by, d.Action) })
 		if a, err = t.decide(d); errors.Is(err, ErrRechecked) {
 			refusal, err = err, nil // the recheck is a result, and is committed
 		}
@@ -95,16 +92,17 @@ func (t *txn) decide(d Decision) (store.Action, error) {
 		return store.Action{}, ErrRebuilt
 	}
 	if err := t.checkReason(d); err != nil {
-		return store.Action{}, err
+		return store.Action{}, marked{err, ErrInvalid}
 	}
 	a, err := t.action(d.Action)
 	switch {
 	case err != nil:
 		return a, err
 	case d.Choice != Reopen && d.Choice != Annotate && a.Status != store.Held:
-		return a, alreadyDecided(a)
+		return a, marked{alreadyDecided(a), ErrConflict}
 	case d.Version != 0 && d.Version != a.Version:
-		return a, fmt.Errorf("%s has changed since you saw it (version %d, now %d): look at its card again", a.ID, d.Version, a.Version)
+		return a, errorf(ErrConflict, "%s has changed since you saw it (version %d, now %d): look at its card again",
+			a.ID, d.Version, a.Version)
 	}
 	record := store.Record{Reason: d.Reason, Text: trail.SealNote(t.Tx, a.Customer, d.Note)}
 	switch d.Choice {
@@ -125,7 +123,7 @@ func (t *txn) decide(d Decision) (store.Action, error) {
 }
 
 func (d Decision) checked() (_ Decision, err error) {
-	d.Reason = store.Reason(strings.NewReplacer("-", "_", " ", "_").Replace(lower(string(d.Reason))))
+	d.Reason = store.Reason(strings.NewReplacer("-", "_", " ", "_").Replace(clean.Lower(string(d.Reason))))
 	approves, edits := d.Choice == Approve || d.Choice == Receive, d.Lines != nil || d.Units != nil
 	switch {
 	case !slices.Contains([]Choice{Approve, Reject, Escalate, Reopen, Ask, Claim, Release, Annotate, Receive}, d.Choice):

@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -121,6 +122,13 @@ func refused(t tester, err error, parts ...string) {
 		t.Fatalf("no error, want one that says %q", parts)
 	}
 	says(t, err.Error(), parts...)
+}
+
+func refusedAs(t tester, err, kind error, parts ...string) {
+	t.Helper()
+	if refused(t, err, parts...); !errors.Is(err, kind) {
+		t.Errorf("%q is not of the kind %q", err, kind)
+	}
 }
 
 func (d *desk) verifies() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/orders"
 	"countersign/store"
 )
@@ -43,7 +44,7 @@ func (g *Gate) LoseDispute(by store.Name, id store.DisputeID) (store.Dispute, er
 func (g *Gate) endDispute(by store.Name, id store.DisputeID, lost bool) (d store.Dispute, err error) {
 	err = g.writeAs(by, senior("close a dispute"), func(t *txn) error {
 		var ok bool
-		if d, ok = store.Disputes.Get(t.Tx, numbered("D", id)); !ok {
+		if d, ok = store.Disputes.Get(t.Tx, clean.Numbered("D", id)); !ok {
 			return fmt.Errorf("there is no dispute %q: `console dispute list` shows the open ones", id)
 		}
 		if !d.ClosedAt.IsZero() {

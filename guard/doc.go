@@ -16,8 +16,6 @@
 //
 // # Errors
 //
-// An error's text names its cause and the next step, and is fit to show. Test with [errors.Is] for those that a program
-// can act on: [ErrNotFound], [ErrRechecked], [ErrRebuilt] and [ErrTooManyHolds] here, and those of package store, such as
-// [store.ErrNoStore]. A [Payer] tells the gate how an attempt ended with [ErrOutcomeUnknown], [ErrPending] and
-// [ErrNeedsPerson].
+// An error's text names its cause and the next step, and is fit to show. Those that a program can act on are listed beside
+// [ErrNotFound]. A [Payer] tells the gate how an attempt ended with [ErrOutcomeUnknown], [ErrPending] and [ErrNeedsPerson].
 package guard

@@ -7,12 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"countersign/guard/internal/facts"
 	"countersign/guard/internal/index"
+	"countersign/guard/internal/restore"
 	"countersign/store"
 )
-
-// erasedName stands where an erased customer's name would be shown.
-const erasedName = "(erased)"
 
 // unscrubbed is the mark of a store that has deleted text, and has yet to rewrite its files.
 const unscrubbed = "unscrubbed"
@@ -43,11 +42,10 @@ func (g *Gate) Erase(ctx context.Context, by store.Name, customer store.Customer
 		return nil, fmt.Errorf("the erasure isn't finished, so erase again once this is mended: the text is deleted, "+
 			"but its bytes are still in the store's files, because %w", err)
 	}
-	keyDir, _ := g.config.keyDir()
-	files, _ := os.ReadDir(keyDir)
+	files, _ := os.ReadDir(g.keyDir())
 	for _, file := range files {
-		if strings.HasPrefix(file.Name(), replacedPrefix) {
-			copies = append(copies, filepath.Join(keyDir, file.Name()))
+		if strings.HasPrefix(file.Name(), restore.ReplacedPrefix) {
+			copies = append(copies, filepath.Join(g.keyDir(), file.Name()))
 		}
 	}
 	return copies, nil
@@ -81,13 +79,8 @@ func (t *txn) erase(customer store.CustomerID) {
 	// The threads stay, empty, for the actions and handoffs that point to them.
 	for _, thread := range store.Threads.Of(customer).List(t.Tx, 0) {
 		store.Messages.Of(thread.ID).Clear(t.Tx)
-		thread.Title, thread.Memory = erasedName, nil
+		thread.Title, thread.Memory = facts.ErasedName, nil
 		store.Threads.Of(customer).Put(t.Tx, thread.ID, thread)
 	}
 	t.record(store.Record{Type: store.EventErased, Customer: customer})
-}
-
-func erased(tx *store.Tx, customer store.CustomerID) bool {
-	_, ok := store.Erasures.Get(tx, customer)
-	return ok
 }

@@ -9,25 +9,13 @@ import (
 	"countersign/store"
 )
 
-// current is an action as it stands now. A hold past its time is expired, and a claim past its time has lapsed,
-// whether or not that is recorded.
-func current(a store.Action, now time.Time) store.Action {
-	if a.Status == store.Held && !now.Before(a.ExpiresAt) {
-		a.Status, a.DecidedAt = store.Expired, a.ExpiresAt
-	}
-	if !now.Before(a.ClaimedUntil) {
-		a.ClaimedBy, a.ClaimedUntil = "", time.Time{}
-	}
-	return a
-}
-
 func (t *txn) nextExpired() (store.Action, bool) {
 	for key, id := range store.Expiries.All(t.Tx) {
 		if key > books.QueueKey(t.now.Add(time.Second), store.Action{}) {
 			break
 		}
 		a, _ := store.Actions.Get(t.Tx, id)
-		return a, a.Status == store.Held && current(a, t.now).Status == store.Expired
+		return a, a.Status == store.Held && books.Current(a, t.now).Status == store.Expired
 	}
 	return store.Action{}, false
 }
@@ -35,8 +23,8 @@ func (t *txn) nextExpired() (store.Action, bool) {
 // An expiry can't be undone, so a clock that is far ahead of the trail must stay so for a while before it expires anything.
 // Meanwhile those holds can't be decided, and if the clock is put right, they are waiting again.
 const (
-	clockLeap    = 60 * 24 * time.Hour
-	clockSettles = time.Hour
+	clockLeap         = 60 * 24 * time.Hour
+	clockTrustedAfter = time.Hour
 	// The marks have the time at which a clock was first seen to have leapt, and the trail's length then.
 	leapSeen, leapAfter = "clock leap", "clock leap after"
 )
@@ -48,18 +36,14 @@ type leap struct {
 }
 
 func (t *txn) leap() leap {
-	var last store.Record
-	for n := range store.Trail.Backward().All(t.Tx) {
-		last, _ = trail.Read(t.Tx, n.Int())
-		break
-	}
+	last, _ := trail.Read(t.Tx, trail.Last(t.Tx))
 	millis, marked := store.Marks.Get(t.Tx, leapSeen)
 	after, _ := store.Marks.Get(t.Tx, leapAfter)
 	seen := time.UnixMilli(millis)
 	// A record from well before the leap, made after it, shows that the clock was put right.
-	putRight := last.N > after && seen.Sub(last.At) > clockSettles || seen.Sub(t.now) > clockSettles
+	putRight := last.N > after && seen.Sub(last.At) > clockTrustedAfter || seen.Sub(t.now) > clockTrustedAfter
 	if since := t.now.Sub(seen); marked && !putRight && since < clockLeap {
-		return leap{doubted: since < clockSettles, noted: true}
+		return leap{doubted: since < clockTrustedAfter, noted: true}
 	}
 	return leap{doubted: t.now.Sub(last.At) > clockLeap, lastRecord: last.N}
 }

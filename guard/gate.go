@@ -3,7 +3,6 @@ package guard
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
@@ -27,7 +26,7 @@ type Config struct {
 
 func (c Config) keyDir() (string, error) {
 	if c.KeyDir == "" && store.IsURL(c.Dir) {
-		return "", errors.New("the signing key stays outside the database: name a folder for it with --key-dir")
+		return "", errorf(ErrNoKey, "the signing key stays outside the database: name a folder for it")
 	}
 	return cmp.Or(c.KeyDir, c.Dir), nil
 }
@@ -39,8 +38,8 @@ type Gate struct {
 	key    *trail.Key
 	policy atomic.Pointer[policy.Policy] // the last one parsed
 
-	admissions gather[*admission]
-	glances    gather[func(*store.Tx)]
+	admissions batcher[*admission]
+	smallReads batcher[func(*store.Tx)]
 }
 
 // Open opens an existing store. If there is none, the error is [store.ErrNoStore].
@@ -61,6 +60,8 @@ func Open(config Config) (*Gate, error) {
 	return &Gate{config: config, store: s, key: key}, nil
 }
 
+func (g *Gate) keyDir() string { return cmp.Or(g.config.KeyDir, g.config.Dir) }
+
 // Close ends the connections to a database. A store in a folder holds nothing open.
 func (g *Gate) Close() { g.store.Close() }
 
@@ -73,9 +74,6 @@ type Setup struct {
 	// Fill runs before anyone else can see the store. If it fails, there is no store.
 	Fill func(*Gate) error
 }
-
-// ErrNotDemo is the error for resetting a real store.
-var ErrNotDemo = errors.New("this is a real store, and only a DEMO store can be rebuilt: name another folder with --data")
 
 // Create makes a store under the default policy. If there is one already, the error is [store.ErrExists].
 func Create(config Config, setup Setup) (*Gate, error) {

@@ -82,7 +82,7 @@ func TestTheKeyCanLiveApartFromTheStore(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(config.Dir, "trail.key")); err == nil {
 		t.Error("the key is beside the store")
 	}
-	refused(t, errOf(guard.Open(guard.Config{Dir: config.Dir})), "signing key", "--key-dir")
+	refusedAs(t, errOf(guard.Open(guard.Config{Dir: config.Dir})), guard.ErrNoKey, "signing key")
 }
 
 func TestListsPagePastOneTransaction(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 
+	"countersign/guard/internal/clean"
+	"countersign/guard/internal/facts"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -20,7 +22,7 @@ func (g *Gate) Handoffs() iter.Seq2[Handoff, error] {
 	return paged(g, store.OpenHandoffs, func(tx *store.Tx, id store.HandoffID, of store.CustomerID) (Handoff, bool) {
 		handoff, ok := store.Handoffs.Of(of).Get(tx, id)
 		customer, _ := store.Customers.Get(tx, of)
-		return Handoff{handoff, nameOf(tx, of), customer.Rep, trail.Note(tx, of, handoff.Summary)}, ok
+		return Handoff{handoff, facts.NameOf(tx, of), customer.Rep, trail.Note(tx, of, handoff.Summary)}, ok
 	})
 }
 
@@ -32,7 +34,7 @@ func (g *Gate) AnswerHandoff(by store.Name, id store.HandoffID, reply string, cl
 		return handoff, errors.New("the reply is empty: write something, or close the handoff")
 	}
 	err = g.writeAs(by, staff("answer it"), func(t *txn) error {
-		id := numbered("T", id)
+		id := clean.Numbered("T", id)
 		customer, open := store.OpenHandoffs.Get(t.Tx, id)
 		if !open {
 			return fmt.Errorf("there is no open handoff %q: `console handoffs` lists them", id)

@@ -43,9 +43,6 @@ type Imported struct {
 	Returned []store.ActionID
 }
 
-// ErrNothingUsable is the error for an import all of whose rows were skipped.
-var ErrNothingUsable = importer.ErrNothingUsable
-
 // Import loads a shop's data. Rows are staged unseen, and one trail record then makes them all visible, so a failed
 // import leaves nothing half loaded. It can't make money refundable unseen: see [Invoice] for how doubt shows.
 func (g *Gate) Import(ctx context.Context, by store.Name, shop store.Shop, how Importing) (Imported, error) {
@@ -174,6 +171,23 @@ func (g *Gate) commitImport(ctx context.Context, by store.Name, need duty, s *im
 			}
 		}
 		t.each(steps[:first])
+		return nil
+	})
+}
+
+// SyncCursor returns how far a billing system has been read, or the zero value if it never has.
+func (g *Gate) SyncCursor(service string) (cursor store.SyncCursor, err error) {
+	err = g.read(func(t *txn) error {
+		cursor, _ = store.SyncCursors.Get(t.Tx, service)
+		return nil
+	})
+	return cursor, err
+}
+
+// SetSyncCursor records how far a billing system has been read. Call it once what was read has been imported.
+func (g *Gate) SetSyncCursor(by store.Name, service string, cursor store.SyncCursor) error {
+	return g.writeAs(by, lead("sync"), func(t *txn) error {
+		store.SyncCursors.Put(t.Tx, service, cursor)
 		return nil
 	})
 }

@@ -28,10 +28,19 @@ type Instruction struct {
 }
 
 // Instruction returns what would be sent for an action, and writes nothing.
-func (g *Gate) Instruction(id store.ActionID) (in Instruction, err error) {
+func (g *Gate) Instruction(id store.ActionID) (Instruction, error) { return g.instruction(id, false) }
+
+// InstructionFor is [Gate.Instruction] as one payer would get it at the next run, by what the store knows now.
+func (g *Gate) InstructionFor(id store.ActionID, payer Payer) (Instruction, error) {
+	in, err := g.instruction(id, payer.LooksFirst)
+	in.Payout.Uncertain = in.Payout.Uncertain || in.Payout.State == store.PayoutUnknown // as starting an attempt makes it
+	return in, err
+}
+
+func (g *Gate) instruction(id store.ActionID, looksFirst bool) (in Instruction, err error) {
 	err = g.read(func(t *txn) error {
 		a, err := t.action(id)
-		in = t.instruction(a, false)
+		in = t.instruction(a, looksFirst)
 		return err
 	})
 	return in, err
@@ -55,7 +64,7 @@ func (t *txn) instruction(a store.Action, looksFirst bool) Instruction {
 
 // keyPrefix starts each payout key. The first policy's seal is salted, so no two stores share it, and a restore keeps it.
 func keyPrefix(tx *store.Tx) string {
-	return fmt.Sprintf("cs-%.6x-", sha256.Sum256(fmt.Append(nil, trail.Leaf(tx, foundingRecords))))
+	return fmt.Sprintf("cs-%.6x-", sha256.Sum256(fmt.Append(nil, trail.Leaf(tx, trail.Founding))))
 }
 
 // stop is one reason why a payout can't leave.

@@ -102,7 +102,7 @@ func TestALateResultIsRecordedAfterAVoid(t *testing.T) {
 	refused(t, errOf(p.Settle(lead, unsent.ID, "re")), "nothing is owed")
 
 	told := p.approve(must(p.bearer(bot).Propose(t.Context(), refund(ada, "101"))).Action)
-	refused(t, errOf(p.Void(t.Context(), lead, told.ID, false, "")), "--checked")
+	refusedAs(t, errOf(p.Void(t.Context(), lead, told.ID, false, "")), guard.ErrMayHaveLeft)
 	must(p.Void(t.Context(), lead, told.ID, true, ""))
 	equal(t, "the late result", must(p.Settle(lead, told.ID, "re")).Settled(), true)
 	equal(t, "paid", p.paid(), 4500)
@@ -149,6 +149,7 @@ func TestAfterARestoreWithNoOldStoreEveryCardWarnsUntilAnExport(t *testing.T) {
 	p := newParcels(t)
 	backup := p.backup()
 	p.config = place(t)
+	t.Cleanup(func() { p.verifies(); p.tampered = true }) // this place is gone before the desk's own check
 	p.config.Clock = func() time.Time { return opening.Add(time.Duration(p.elapsed.Load())) }
 	must(p.restore(backup, true))
 	p.restart()

@@ -29,10 +29,10 @@ func (g *Gate) askJudge(ctx context.Context, requests []*request) error {
 	if err := g.Sweep(); err != nil {
 		return err
 	}
-	subjects := make([]weighed, len(requests))
+	subjects := make([]prepared, len(requests))
 	err := g.read(func(t *txn) error {
 		for i, r := range requests {
-			if w, err := t.weigh(r); err == nil && w.earlier.ID == "" && t.policy.Asks() {
+			if w, err := t.prepare(r); err == nil && w.earlier.ID == "" && t.policy.Asks() {
 				subjects[i], r.answers = w, t.policy.Evaluate(w.Input).Questions
 			}
 		}

@@ -60,7 +60,7 @@ func TestTheKeyIsInABackupOnlyIfALeadPutsItThere(t *testing.T) {
 	equal(t, "having the key", must(d.Backup(t.Context(), auditor, &file, false)).HasKey, false)
 	plain := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(file.Bytes())))))
 	equal(t, "having the key's bytes", bytes.Contains(plain, []byte("PRIVATE")), false)
-	refused(t, errOf((&desk{config: place(t)}).restore(file.Bytes(), false)), "signing key is neither")
+	refused(t, errOf((&desk{config: place(t)}).restore(file.Bytes(), false)), "signing key is missing from it")
 	equal(t, "losing anything", must(d.restore(file.Bytes(), false)).Lossy, false)
 }
 
@@ -72,7 +72,7 @@ func TestAnOlderBackupNeedsItsLossAcceptedAndItsHoldsReopened(t *testing.T) {
 	held := d.approve(store.Action{ID: "H-2"})
 	lost := d.admit(credit(bob, "1"), store.Applied)
 
-	refused(t, errOf(d.restore(older, false)), "older than the newest checkpoint", "--accept-loss")
+	refusedAs(t, errOf(d.restore(older, false)), guard.ErrWouldLose, "older than the newest checkpoint")
 	equal(t, "paid after the refusal", d.paid(), 2700)
 	refused(t, errOf(guard.Restore(t.Context(), d.config, bytes.NewReader(older), guard.Restoring{By: reviewer, AcceptLoss: true})), "not a lead")
 

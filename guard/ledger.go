@@ -43,3 +43,10 @@ func (g *Gate) LedgerLines(customer store.CustomerID) iter.Seq2[LedgerLine, erro
 		return line, true
 	})
 }
+
+// Ledger lists the money moved, the oldest first: for one customer, or for all if customer is empty.
+func (g *Gate) Ledger(customer store.CustomerID) iter.Seq2[store.LedgerEntry, error] {
+	return paged(g, store.Ledger, func(_ *store.Tx, _ store.Number, entry store.LedgerEntry) (store.LedgerEntry, bool) {
+		return entry, customer == "" || entry.Customer == customer.Stored()
+	})
+}

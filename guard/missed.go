@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"countersign/guard/internal/facts"
 	"countersign/store"
 )
 
@@ -65,7 +66,7 @@ func missesIn(tx *store.Tx, thread store.Thread) (misses []Miss) {
 	})
 	for i, m := range replies {
 		if m.Missed != "" && (i+1 == len(replies) || !takesUp(replies[i+1], m)) {
-			misses = append(misses, Miss{m.Missed, m.At, thread.Customer, nameOf(tx, thread.Customer), thread.ID, m.N})
+			misses = append(misses, Miss{m.Missed, m.At, thread.Customer, facts.NameOf(tx, thread.Customer), thread.ID, m.N})
 		}
 	}
 	return misses

@@ -28,7 +28,7 @@ func (t *txn) order(id store.InvoiceID) (orders.Balance, error) {
 	r := orders.NewReader(t.Tx)
 	invoice, ok := r.Anyones("", store.InvoiceID(strings.TrimSpace(string(id))))
 	if !ok {
-		return orders.Balance{}, marked{fmt.Errorf("there is no order %q: `console find` looks one up", id), ErrNotFound}
+		return orders.Balance{}, errorf(ErrNotFound, "there is no order %q: `console find` looks one up", id)
 	}
 	return r.Balance(invoice), nil
 }
@@ -113,4 +113,60 @@ func lifted(a store.Action, ruling store.Ruling) (rules []store.RuleID) {
 		}
 	}
 	return rules
+}
+
+// Invoice is an invoice with its balance.
+type Invoice struct {
+	store.Invoice
+	// Captured is what was collected. Refunded is what went back: through the gate, outside it, or to the bank. Left is
+	// the rest, after holds. Where the files allow two readings, these are the one that leaves less.
+	Captured, Refunded, Held, Left store.Cents
+	// ChargedBack is the part of Refunded that the bank took.
+	ChargedBack store.Cents
+	// Doubt says why more may be left, and LeftAtMost is how much. Without doubt, that is Left.
+	Doubt      string
+	LeftAtMost store.Cents
+	// UnpaidAtMost is LeftAtMost before holds.
+	UnpaidAtMost store.Cents
+	// Unverified says why less may be left, as when its rows in the latest file couldn't be read.
+	Unverified string
+	// UnitsLeft has, for each line, how many of its units can still be asked for.
+	UnitsLeft map[store.LineID]int
+	// Outside are the refunds that the shop paid outside the gate.
+	Outside []store.PastRefund
+	// Claims has each line that a hold, a refund or a standing refusal covers.
+	Claims map[store.LineID]store.Claim
+}
+
+// Unpaid is Left before holds: what was collected and hasn't gone back.
+func (i Invoice) Unpaid() store.Cents { return max(i.Captured-i.Refunded, 0) }
+
+func (t *txn) invoiceOf(b orders.Balance) Invoice {
+	b.Text = facts.Text(t.Tx, b)
+	return invoiceOf(b)
+}
+
+func invoiceOf(b orders.Balance) Invoice {
+	invoice := Invoice{
+		Invoice: b.Invoice, Captured: b.Captured, Refunded: b.Refunded, ChargedBack: b.ChargedBack, Held: b.Held, Left: b.Left(),
+		Doubt: b.Doubt, LeftAtMost: b.LeftAtMost(), UnpaidAtMost: b.UnpaidAtMost(),
+		Unverified: b.Unverified, UnitsLeft: b.Free(), Outside: b.Outside, Claims: b.Covering(),
+	}
+	_, cancelled := b.Last(store.Cancellation, true)
+	invoice.Cancelled = b.Cancelled || cancelled
+	return invoice
+}
+
+// invoices reads a customer's invoices, the newest first.
+func (t *txn) invoices(customer store.CustomerID) []Invoice {
+	rows := slices.DeleteFunc(store.Invoices.Of(customer).Backward().List(t.Tx, 0), func(row store.Invoice) bool { return row.Moved })
+	invoices := prefetched(t, 1, func(t *txn) (invoices []Invoice) {
+		r := orders.NewReader(t.Tx)
+		for _, row := range rows {
+			invoices = append(invoices, t.invoiceOf(r.Balance(row)))
+		}
+		return invoices
+	})
+	slices.SortStableFunc(invoices, func(a, b Invoice) int { return b.Date.Compare(a.Date) })
+	return invoices
 }

@@ -43,16 +43,15 @@ func readPage[K ~string, R, T any](g *Gate, table store.Table[K, R], size int, p
 				break
 			}
 		}
-		pickAll := func(tx *store.Tx) {
-			page = page[:0]
+		// A row leads to an action, that to its customer, and they to their name.
+		page = store.Prefetched(tx, 3, func(tx *store.Tx) (page []T) {
 			for i, key := range keys {
 				if item, ok := pick(tx, key, rows[i]); ok {
 					page = append(page, item)
 				}
 			}
-		}
-		tx.Prefetch(3, pickAll) // an action, its customer, and their name
-		pickAll(tx)
+			return page
+		})
 		return nil
 	})
 	return keys, page, err

@@ -139,7 +139,7 @@ func (g *Gate) refreshOrder(ctx context.Context, by store.Name, id store.ActionI
 		return unread, ctx.Err()
 	}
 	if _, err = g.load(ctx, by, senior(payingOut), shop, Importing{}); errors.Is(err, ErrNothingUsable) {
-		return marked{errors.New("the order's live state couldn't be used: run a sync to see why"), ErrNeedsPerson}, nil
+		return errorf(ErrNeedsPerson, "the order's live state couldn't be used: run a sync to see why"), nil
 	}
 	return nil, err
 }
@@ -275,14 +275,14 @@ func (g *Gate) Void(ctx context.Context, by store.Name, id store.ActionID, check
 		if a, err = t.action(id); err != nil {
 			return err
 		}
-		const check = "so the money may have moved: look in the billing system, then settle it, or void it with --checked"
+		const check = "so the money may have moved: look in the billing system, then settle it, or void it as checked"
 		switch err := owed(a); {
 		case err != nil:
 			return err
 		case !checked && a.Payout.MayHaveLeft():
-			return fmt.Errorf("an attempt to pay %s has no known outcome, %s", a.ID, check)
+			return errorf(ErrMayHaveLeft, "an attempt to pay %s has no known outcome, %s", a.ID, check)
 		case !checked && a.Token:
-			return fmt.Errorf("%s may have heard that %s was approved, %s", a.Agent, a.ID, check)
+			return errorf(ErrMayHaveLeft, "%s may have heard that %s was approved, %s", a.Agent, a.ID, check)
 		}
 		a = t.notify(t.advance(a, store.EventVoided, store.Record{Text: trail.SealNote(t.Tx, a.Customer, note)}))
 		t.review(a.Invoice, nil)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/policy"
 	"countersign/store"
 )
@@ -19,20 +20,22 @@ type duty struct {
 func staff(act string) duty {
 	return duty{act, []store.Role{store.RoleTrainee, store.RoleReviewer, store.RoleLead}}
 }
+
 func senior(act string) duty { return duty{act, []store.Role{store.RoleReviewer, store.RoleLead}} }
-func lead(act string) duty   { return duty{act, []store.Role{store.RoleLead}} }
+
+func lead(act string) duty { return duty{act, []store.Role{store.RoleLead}} }
 
 // become makes a person the transaction's actor, if their role covers the duty.
 func (t *txn) become(name store.Name, need duty) error {
 	person, ok := store.Reviewers.Get(t.Tx, name.Folded())
 	switch {
 	case !ok:
-		return fmt.Errorf("%q is not a reviewer in this store: act --as one that `console reviewer list` shows, "+
+		return errorf(ErrNotAllowed, "%q is not a reviewer in this store: act --as one that `console reviewer list` shows, "+
 			"or have a lead run `console reviewer add`", name)
 	case person.Role == store.RoleAuditor:
-		return fmt.Errorf("%s is an auditor, who only reads: ask a %s to %s", person.Name, need.roles[len(need.roles)/2], need.act)
+		return errorf(ErrNotAllowed, "%s is an auditor, who only reads: ask a %s to %s", person.Name, need.roles[len(need.roles)/2], need.act)
 	case !slices.Contains(need.roles, person.Role):
-		return fmt.Errorf("%s is a %s: ask a %s to %s", person.Name, person.Role, need.roles[0], need.act)
+		return errorf(ErrNotAllowed, "%s is a %s: ask a %s to %s", person.Name, person.Role, need.roles[0], need.act)
 	}
 	t.actor, t.role = person.Name, person.Role
 	return nil
@@ -46,9 +49,9 @@ func (t *txn) withinLimit(role store.Role, money store.Money) error {
 	case role == store.RoleLead || money.Amount <= limit:
 		return nil
 	case !ok:
-		return fmt.Errorf("the policy has no limits for %s, so only a lead can approve it: escalate it", money.Currency.Code())
+		return errorf(ErrNotAllowed, "the policy has no limits for %s, so only a lead can approve it: escalate it", money.Currency.Code())
 	}
-	return fmt.Errorf("%s is over your %s limit as a %s: lower it, or escalate it", money, money.Currency.Format(limit), role)
+	return errorf(ErrNotAllowed, "%s is over your %s limit as a %s: lower it, or escalate it", money, money.Currency.Format(limit), role)
 }
 
 func includes(names []store.Name, name store.Name) bool {
@@ -70,7 +73,7 @@ func (g *Gate) SetReviewer(by store.Name, person store.Reviewer) (_ store.Review
 		return person, err
 	}
 	roles := []string{"trainee", "reviewer", "lead", "auditor"}
-	if person.Role = lower(person.Role); !slices.Contains(roles, string(person.Role)) {
+	if person.Role = clean.Lower(person.Role); !slices.Contains(roles, string(person.Role)) {
 		return person, errors.New(policy.Unknown("role", Redact(string(person.Role)), roles))
 	}
 	if Redact(person.PublicKey) != person.PublicKey {
@@ -112,4 +115,9 @@ func (t *txn) keepALead() error {
 	return errors.New("that would leave the store without a lead: add another lead first")
 }
 
-func lower[T ~string](word T) T { return T(strings.ToLower(strings.TrimSpace(string(word)))) }
+// hasColleague says whether anyone but the actor could approve an amount.
+func (t *txn) hasColleague(money store.Money) bool {
+	return slices.ContainsFunc(store.Reviewers.List(t.Tx, 0), func(other store.Reviewer) bool {
+		return other.Name.Folded() != t.actor.Folded() && other.Role != store.RoleAuditor && t.withinLimit(other.Role, money) == nil
+	})
+}

@@ -106,7 +106,7 @@ func TestPostgreSQL(t *testing.T) {
 	})
 	t.Run("it says what is wrong and never the password", func(t *testing.T) {
 		config := onServer(t, server)
-		refused(t, errOf(guard.Open(guard.Config{Dir: config.Dir})), "--key-dir")
+		refusedAs(t, errOf(guard.Open(guard.Config{Dir: config.Dir})), guard.ErrNoKey)
 		equal(t, "finding no store", errors.Is(errOf(guard.Open(config)), store.ErrNoStore), true)
 		deskIn(t, config).sql("UPDATE schema_version SET version = 99")
 		refused(t, errOf(guard.Open(config)), "version 99", "upgrade the console")

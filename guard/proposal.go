@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"countersign/guard/internal/clean"
+	"countersign/guard/internal/decode"
 	"countersign/guard/internal/policy"
 	"countersign/store"
 )
@@ -61,11 +63,31 @@ type Proposal struct {
 	Transcript   []store.Utterance `json:"transcript,omitempty"`
 }
 
+// UnmarshalJSON reads a proposal as agents write it: ids and amounts as strings or numbers, and null for absent. An
+// unknown field is an error, since a misspelt "amount" would otherwise ask for the whole invoice.
+func (p *Proposal) UnmarshalJSON(data []byte) error {
+	if len(data) > MaxProposal {
+		return errTooLarge
+	}
+	*p = Proposal{}
+	return decode.Object(data, map[string]decode.Field{
+		"key": decode.Text(&p.Key), "kind": decode.Text(&p.Kind), "customer": decode.Text(&p.Customer),
+		"invoice": decode.Text(&p.Invoice), "lines": decode.List(&p.Lines), "units": decode.Units(&p.Units),
+		"amount": decode.Amount(&p.Amount), "currency": decode.Text(&p.Currency), "plan": decode.Text(&p.Plan),
+		"address": decode.Address(&p.Address), "wanted": decode.Text(&p.Wanted), "tags": decode.List(&p.Tags),
+		"blast_radius": decode.Whole(&p.BlastRadius), "ceiling": decode.Text(&p.Ceiling), "environment": decode.Text(&p.Environment),
+		"verification_score": decode.Share(&p.VerificationScore), "confidence": decode.Share(&p.Confidence),
+		"non_standard_terms": decode.Terms(&p.NonStandardTerms), "exception_ticket": decode.Text(&p.ExceptionTicket),
+		"override_token": decode.Text(&p.OverrideToken), "reason": decode.Text(&p.Reason), "reasoning": decode.Text(&p.Reasoning),
+		"ticket": decode.Text(&p.Ticket), "customer_name": decode.Text(&p.CustomerName), "submitted_at": decode.Text(&p.SubmittedAt),
+		"references": decode.List(&p.References), "evidence": decode.Evidence(&p.Evidence),
+		"transcript": decode.Transcript(&p.Transcript),
+	})
+}
+
 const (
 	maxTags        = 50
 	maxBlastRadius = 1_000_000_000
-	// maxParts is the most lines, references, terms or pieces of evidence in a proposal.
-	maxParts = 1000
 	// maxAddress is the most characters in an address, or in what is wanted as a replacement.
 	maxAddress = 1000
 )
@@ -87,8 +109,8 @@ func (p Proposal) checked() (Proposal, error) {
 	p.Kind = store.Kind(policy.KindName(word("kind", string(p.Kind))))
 	p.Customer = store.CustomerID(word("customer", string(p.Customer))).Stored()
 	p.Invoice = store.InvoiceID(word("invoice", string(p.Invoice)))
-	p.Plan = store.PlanID(lower(word("plan", string(p.Plan))))
-	p.Environment = cmp.Or(lower(word("environment", p.Environment)), policy.DefaultEnvironment)
+	p.Plan = store.PlanID(clean.Lower(word("plan", string(p.Plan))))
+	p.Environment = cmp.Or(clean.Lower(word("environment", p.Environment)), policy.DefaultEnvironment)
 	if units := p.Units; len(units) > 0 { // a line that has a count is one of the lines
 		p.Lines, p.Units = slices.Clone(p.Lines), map[store.LineID]int{}
 		for id, n := range units {
@@ -100,7 +122,7 @@ func (p Proposal) checked() (Proposal, error) {
 	}
 	p.Address, p.Wanted = oneLine(p.Address), strings.TrimSpace(p.Wanted)
 	p.Lines = distinct(p.Lines, func(id store.LineID) store.LineID { return store.LineID(word("line", string(id))) })
-	p.Tags = distinct(p.Tags, func(tag string) string { return lower(word("tag", tag)) })
+	p.Tags = distinct(p.Tags, func(tag string) string { return clean.Lower(word("tag", tag)) })
 	p.Ceiling = strings.TrimSpace(p.Ceiling)
 	if len(p.Amount) > maxID || len(p.Ceiling) > maxID {
 		errs = append(errs, fmt.Errorf("an amount is longer than %d characters: write it like 12.50", maxID))
@@ -212,8 +234,8 @@ func (p Proposal) checkSizes() error {
 		"lines": max(len(p.Lines), len(p.Units)), "references": len(p.References), "non_standard_terms": len(p.NonStandardTerms),
 		"pieces of evidence": len(p.Evidence),
 	} {
-		if n > maxParts {
-			return fmt.Errorf("the proposal has more than %d %s: remove some", maxParts, what)
+		if n > decode.MaxParts {
+			return fmt.Errorf("the proposal has more than %d %s: remove some", decode.MaxParts, what)
 		}
 	}
 	for id, n := range p.Units {
@@ -251,10 +273,10 @@ func (p Proposal) evidence() store.Evidence {
 		Details: map[string]string{}, Address: Redact(p.Address), Wanted: Redact(p.Wanted),
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.Evidence)) { // so that a retry keeps the same one of two keys that clash
-		e.Details[Redact(lower(key))] = Redact(p.Evidence[key])
+		e.Details[Redact(clean.Lower(key))] = Redact(p.Evidence[key])
 	}
 	for _, line := range p.Transcript {
-		role := store.Speaker(Redact(lower(string(line.Role))))
+		role := store.Speaker(Redact(clean.Lower(string(line.Role))))
 		e.Transcript = append(e.Transcript, store.Utterance{Role: cmp.Or(speakers[role], role), Text: Redact(line.Text)})
 	}
 	return e

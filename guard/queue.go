@@ -1,12 +1,13 @@
 package guard
 
 import (
-	"cmp"
-	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/facts"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -36,7 +37,7 @@ const MaxOverdue = 100
 
 // Overview returns the store's state at a glance.
 func (g *Gate) Overview(by store.Name) (o Overview, err error) {
-	err = g.glance(func(tx *store.Tx) {
+	err = g.sharedRead(func(tx *store.Tx) {
 		setup, _ := store.Settings.Get(tx, store.SetupKey)
 		person, _ := store.Reviewers.Get(tx, by.Folded())
 		shared, _ := store.Contexts.Get(tx, "")
@@ -46,7 +47,7 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 			Holds: open(books.Holds), Parked: open(books.Parked), Payouts: open(books.Payouts), Handoffs: open(books.Handoffs),
 			Returns: open(books.Returns),
 		}
-		if setup.Policy != "" { // it is empty in a rehearsal
+		if setup.Policy != "" { // it is empty in the dry run of a prefetch
 			t, err := g.begin(tx)
 			o.External = err == nil && t.policy.External // a damaged policy is for verifying to report
 		}
@@ -54,11 +55,7 @@ func (g *Gate) Overview(by store.Name) (o Overview, err error) {
 			latest, _ := store.Actions.Get(tx, late[0])
 			o.Overdue, o.LatestOverdue = len(late), latest.DueAt
 		}
-		for n := range store.Trail.Backward().All(tx) {
-			o.Records = n.Int()
-			break
-		}
-		o.Epoch = epoch(tx)
+		o.Records, o.Epoch = trail.Last(tx), epoch(tx)
 		for currency, amount := range store.Counters.Of(store.CountHeldCents).All(tx) {
 			o.Held = append(o.Held, store.Money{Amount: store.Cents(amount), Currency: store.Currency(currency)})
 		}
@@ -74,20 +71,11 @@ type Listed struct {
 	PayoutResult string
 }
 
-func list(tx *store.Tx, a store.Action) Listed {
-	item := Listed{Action: a, Name: nameOf(tx, a.Customer), PayoutResult: trail.Note(tx, a.Customer, a.Payout.Result)}
-	if item.Name == "" {
-		evidence, _ := trail.Unseal[store.Evidence](tx, a.Customer, a.Evidence)
-		item.Name = cmp.Or(evidence.CustomerName, "customer "+string(a.Customer))
-	}
-	return item
-}
-
 func listed[K ~string](g *Gate, index store.Table[K, store.ActionID], status store.Status) iter.Seq2[Listed, error] {
 	now := g.Now()
 	return paged(g, index, func(tx *store.Tx, _ K, id store.ActionID) (Listed, bool) {
 		a, _ := store.Actions.Get(tx, id)
-		a = current(a, now)
+		a = books.Current(a, now)
 		return list(tx, a), a.Status == status
 	})
 }
@@ -110,49 +98,67 @@ func (g *Gate) Parked() iter.Seq2[Listed, error] { return listed(g, store.Parked
 func (g *Gate) Actions() iter.Seq2[Listed, error] {
 	now := g.Now()
 	return paged(g, store.Actions.Backward(), func(tx *store.Tx, _ store.ActionID, a store.Action) (Listed, bool) {
-		return list(tx, current(a, now)), true
+		return list(tx, books.Current(a, now)), true
 	})
 }
 
-// Ledger lists the money moved, the oldest first: for one customer, or for all if customer is empty.
-func (g *Gate) Ledger(customer store.CustomerID) iter.Seq2[store.LedgerEntry, error] {
-	return paged(g, store.Ledger, func(_ *store.Tx, _ store.Number, entry store.LedgerEntry) (store.LedgerEntry, bool) {
-		return entry, customer == "" || entry.Customer == customer.Stored()
-	})
+func list(tx *store.Tx, a store.Action) Listed {
+	return Listed{Action: a, Name: facts.NameOn(tx, a), PayoutResult: trail.Note(tx, a.Customer, a.Payout.Result)}
 }
 
-// Customers lists the shop's customers.
-func (g *Gate) Customers() iter.Seq2[store.Persona, error] {
-	return paged(g, store.Customers, func(tx *store.Tx, _ store.CustomerID, c store.Customer) (store.Persona, bool) {
-		p := store.Persona{Customer: c, Details: profile(tx, c)}
-		if p.Details.Name == "" && erased(tx, c.ID) {
-			p.Details.Name = erasedName
+// clockSkew is how far apart the clocks of hosts that share a store may be, before a new hold is announced late.
+const clockSkew = 2 * time.Second
+
+// Arrivals lists the waiting holds that were proposed after a trail record. A new hold is due a fixed time from now, so
+// it reads only that end of the queue.
+func (g *Gate) Arrivals(after int64) (holds []store.Action, err error) {
+	err = g.read(func(t *txn) error {
+		record, _ := trail.Read(t.Tx, after)
+		ids := store.Queue.After(books.QueueKey(record.At.Add(t.policy.DueAfter-clockSkew), store.Action{})).List(t.Tx, 0)
+		holds = store.Prefetched(t.Tx, 1, func(tx *store.Tx) (holds []store.Action) {
+			for _, id := range ids {
+				if a, _ := store.Actions.Get(tx, id); a.ProposedIn > after {
+					holds = append(holds, a)
+				}
+			}
+			return holds
+		})
+		return nil
+	})
+	return holds, err
+}
+
+// NewestHold is a hint that changes when a hold arrives. It is cheap enough for every console to ask many times a second.
+func (g *Gate) NewestHold() (newest store.ActionID, err error) {
+	queue := store.Queue.Backward()
+	if known := g.policy.Load(); known != nil { // paused holds come after all the others
+		queue = queue.After(books.QueueKey(g.Now().Add(known.DueAfter+clockSkew), store.Action{}))
+	}
+	err = g.sharedRead(func(tx *store.Tx) {
+		for _, newest = range queue.All(tx) {
+			break
 		}
-		return p, true
 	})
+	return newest, err
 }
 
-func (t *txn) customer(id store.CustomerID) (store.Customer, error) {
-	id = id.Stored()
-	customer, ok := store.Customers.Get(t.Tx, id)
-	switch {
-	case !ok:
-		return customer, fmt.Errorf("there is no customer %q: `console customers` lists their ids", id)
-	case customer.ID != id:
-		return store.Customer{}, ErrForeignRow
-	}
-	return customer, nil
+// Readiness says which parts of a store its owner has set up.
+type Readiness struct {
+	Customers, Colleagues, Policy, Requests bool
+	Pages                                   []store.PageName
 }
 
-func profile(tx *store.Tx, c store.Customer) store.Profile {
-	details, _ := trail.Unseal[store.Profile](tx, c.ID, c.Profile)
-	return details
-}
-
-func nameOf(tx *store.Tx, id store.CustomerID) string {
-	customer, _ := store.Customers.Get(tx, id)
-	if name := profile(tx, customer).Name; name != "" || !erased(tx, id) {
-		return name
-	}
-	return erasedName
+// Readiness returns how far the store has been set up.
+func (g *Gate) Readiness() (r Readiness, err error) {
+	err = g.read(func(t *txn) error {
+		setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
+		founding, _ := trail.Read(t.Tx, trail.Founding)
+		r = Readiness{
+			Customers: store.Customers.List(t.Tx, 1) != nil, Colleagues: len(store.Reviewers.List(t.Tx, 2)) > 1,
+			Policy: setup.Policy != founding.Policy, Requests: store.Actions.List(t.Tx, 1) != nil,
+			Pages: slices.Collect(maps.Keys(setup.Pages)),
+		}
+		return nil
+	})
+	return r, err
 }

@@ -7,17 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"countersign/guard/internal/books"
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/facts"
 	"countersign/guard/internal/orders"
 	"countersign/store"
-)
-
-// Errors of a Reader.
-var (
-	// ErrNotFound is the one answer for what doesn't exist and for what is someone else's.
-	ErrNotFound = errors.New("not found on this account")
-	// ErrForeignRow means that the store returned another customer's row. The read gave nothing, and is on the trail.
-	ErrForeignRow = errors.New("a row that isn't this customer's was read, so the turn was stopped: run `console audit verify`")
 )
 
 // Reader reads one customer's rows. No method takes a customer, so nothing that holds a Reader can name another.
@@ -151,7 +145,7 @@ func (r *Reader) Requests() (Requests, error) {
 		}
 		for _, id := range store.Requests.Of(r.customer).Backward().List(t.Tx, pageSize) {
 			a, _ := store.Actions.Get(t.Tx, id)
-			requests.Actions = append(requests.Actions, current(a, t.now))
+			requests.Actions = append(requests.Actions, books.Current(a, t.now))
 			seen.note(a.Customer)
 		}
 		for _, handoff := range requests.Handoffs {
@@ -176,7 +170,7 @@ func (r *Reader) Threads() ([]store.Thread, error) {
 
 // thread checks a thread's owner, which comes before reading any of its messages.
 func (r *Reader) thread(t *txn, seen *owners, id store.ThreadID) (store.Thread, error) {
-	thread, ok := store.Threads.Of(r.customer).Get(t.Tx, numbered("C", id))
+	thread, ok := store.Threads.Of(r.customer).Get(t.Tx, clean.Numbered("C", id))
 	if !ok {
 		return thread, fmt.Errorf("that thread is %w: `console threads --customer %s` lists theirs", ErrNotFound, r.customer)
 	}

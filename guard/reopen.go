@@ -20,17 +20,17 @@ func (t *txn) reopen(a store.Action, record store.Record) (store.Action, error) 
 	}
 	switch {
 	case a.Status == store.Held:
-		return a, fmt.Errorf("%s is in the queue already: approve or reject it", a.ID)
+		return a, errorf(ErrConflict, "%s is in the queue already: approve or reject it", a.ID)
 	case a.ReopenedAs != "":
-		return a, fmt.Errorf("%s was already reopened as %s: look at that one", a.ID, a.ReopenedAs)
+		return a, errorf(ErrConflict, "%s was already reopened as %s: look at that one", a.ID, a.ReopenedAs)
 	case a.Status == store.Applied && (!a.Edited() || a.Amount == a.Asked.Amount && !a.Is(store.Replacement)):
-		return a, fmt.Errorf("%s was applied in full: there is nothing to reopen", a.ID)
+		return a, errorf(ErrConflict, "%s was applied in full: there is nothing to reopen", a.ID)
 	case a.AppliedIn != 0:
 		return t.reopenRest(a, record)
 	}
 	c := facts.Read(t.Tx, a.Customer, a.Invoice, a.ID)
 	if twin, ok := t.twin(a, c); ok {
-		return a, fmt.Errorf("the customer asked again, as %s: look at that one", twin)
+		return a, errorf(ErrConflict, "the customer asked again, as %s: look at that one", twin)
 	}
 	ruling, err := t.requeue(a, c, a.Asked)
 	if err != nil {
@@ -122,7 +122,7 @@ func (t *txn) requeue(a store.Action, c facts.Case, terms store.Terms) (store.Ru
 		return ruling, err
 	}
 	if lasting := slices.DeleteFunc(slices.Clone(ruling.Findings), func(f store.Finding) bool { return !books.Lasting(f) }); len(lasting) > 0 {
-		return ruling, fmt.Errorf("%s can't go in the queue while it is blocked: %s", a.ID, causes(lasting))
+		return ruling, errorf(ErrConflict, "%s can't go in the queue while it is blocked: %s", a.ID, causes(lasting))
 	}
 	if slices.ContainsFunc(ruling.Findings, func(f store.Finding) bool { return f.Softened == policy.Overridden }) {
 		ruling.Override = ruling.Facts.Override

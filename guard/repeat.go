@@ -13,7 +13,7 @@ import (
 
 // repeat answers a request with the earlier action that it repeats. The rules still see what came with it, such as a tag
 // or a promise: anything new goes on the waiting card, and a block refuses the repeat.
-func (t *txn) repeat(r *request, w weighed, record store.Record) Result {
+func (t *txn) repeat(r *request, w prepared, record store.Record) Result {
 	a := w.earlier
 	if a.Status != store.Held {
 		return Result{Action: t.advance(a, store.EventRepeated, record), Repeat: true}

@@ -1,52 +1,18 @@
 package guard
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"countersign/guard/internal/trail"
+	"countersign/guard/internal/tokens"
 	"countersign/store"
-
-	"github.com/golang-jwt/jwt/v5"
 )
 
-const (
-	secretFile  = "token.secret"
-	secretBytes = 32
-	tokenIssuer = "countersign"
-	maxTokenAge = 366 * 24 * time.Hour
-)
-
-// ErrBadToken is the one error for a token that is forged, expired, revoked or another store's.
-var ErrBadToken = errors.New("the token is missing, invalid, expired or revoked: ask a lead for one from `console token`")
-
-// secret signs tokens. It is made when the first one is issued, and read at each use, so that replacing or removing it
-// ends every token at once.
-func (g *Gate) secret(create bool) ([]byte, error) {
-	keyDir, _ := g.config.keyDir()
-	path := filepath.Join(keyDir, secretFile)
-	secret, err := os.ReadFile(path) //nolint:gosec // the user names the folder
-	switch missing := errors.Is(err, fs.ErrNotExist); {
-	case missing && !create:
-		return nil, ErrBadToken
-	case missing: // the caller is the store's only writer, so no other is making one
-		secret = []byte(rand.Text() + rand.Text() + "\n")
-		err = trail.ReplaceFile(path, secret, true)
-	}
-	if secret = bytes.TrimSpace(secret); err == nil && len(secret) < secretBytes {
-		err = fmt.Errorf("%s is damaged: put back a good copy, or remove it and issue new tokens", path)
-	}
-	return secret, err
-}
+const maxTokenAge = 366 * 24 * time.Hour
 
 // IssueToken is [Gate.IssueTokenWith] for a token that reads no orders, and has no caps but those on turns of chat.
 func (g *Gate) IssueToken(by store.Name, customer store.CustomerID, agent store.Name, lasts time.Duration) (signed string, token store.Token, err error) {
@@ -87,38 +53,18 @@ func (g *Gate) IssueTokenWith(
 				return err
 			}
 		}
-		secret, err := g.secret(true)
-		if err != nil {
-			return err
-		}
 		t.record(store.Record{Type: store.EventTokenIssued, Customer: token.Customer, Token: &token})
-		signed, err = jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.RegisteredClaims{
-			Issuer: tokenIssuer, ID: string(token.ID), Subject: subjectOf(token),
-			ExpiresAt: jwt.NewNumericDate(token.Expires.Add(time.Second - 1)), // whole seconds; the store has the exact time
-		}).SignedString(secret)
+		signed, err = tokens.Sign(g.keyDir(), token)
 		return err
 	})
 	return signed, token, err
 }
 
-func subjectOf(token store.Token) string {
-	if token.Agent != "" {
-		return "agent:" + string(token.Agent)
-	}
-	return "customer:" + string(token.Customer)
-}
-
-func live(token store.Token, now time.Time) bool { return !token.Revoked && now.Before(token.Expires) }
-
 // RevokeToken ends a token, given by its id or whole.
 func (g *Gate) RevokeToken(by store.Name, idOrToken string) (token store.Token, err error) {
-	var claims jwt.RegisteredClaims
-	if _, _, err := jwt.NewParser().ParseUnverified(strings.TrimSpace(idOrToken), &claims); err != nil {
-		claims.ID = strings.ToUpper(strings.TrimSpace(idOrToken))
-	}
 	err = g.writeAs(by, lead("revoke a token"), func(t *txn) error {
 		var ok bool
-		if token, ok = store.Tokens.Get(t.Tx, store.TokenID(claims.ID)); !ok {
+		if token, ok = store.Tokens.Get(t.Tx, tokens.ID(idOrToken)); !ok {
 			return errors.New("there is no such token: `console token list` shows their ids")
 		}
 		if !token.Revoked {
@@ -139,7 +85,7 @@ func (t *txn) revoke(token store.Token) store.Token {
 func (g *Gate) Tokens() iter.Seq2[store.Token, error] {
 	now := g.Now()
 	return paged(g, store.Tokens, func(_ *store.Tx, _ store.TokenID, token store.Token) (store.Token, bool) {
-		return token, live(token, now)
+		return token, tokens.Live(token, now)
 	})
 }
 
@@ -168,22 +114,15 @@ func (g *Gate) Local(by store.Name, customer store.CustomerID, agent store.Name,
 // Bearer checks a token's signature, and only then asks the store whether it still stands. Its error is [ErrBadToken],
 // or a failure to look.
 func (g *Gate) Bearer(signed string) (*Bearer, error) {
-	secret, err := g.secret(false)
+	id, subject, err := tokens.Check(g.keyDir(), signed, g.Now)
 	if err != nil {
 		return nil, err
 	}
-	var claims jwt.RegisteredClaims
-	if _, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return secret, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer), jwt.WithExpirationRequired(),
-		jwt.WithStrictDecoding(), jwt.WithTimeFunc(g.Now),
-	); err != nil {
-		return nil, ErrBadToken
-	}
 	b := &Bearer{gate: g}
-	if err := g.glance(func(tx *store.Tx) { b.token, _ = store.Tokens.Get(tx, store.TokenID(claims.ID)) }); err != nil {
+	if err := g.sharedRead(func(tx *store.Tx) { b.token, _ = store.Tokens.Get(tx, id) }); err != nil {
 		return nil, err
 	}
-	if !live(b.token, g.Now()) || subjectOf(b.token) != claims.Subject {
+	if !tokens.Live(b.token, g.Now()) || tokens.Subject(b.token) != subject {
 		return nil, ErrBadToken
 	}
 	return b, nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"countersign/guard/internal/policy"
+	"countersign/guard/internal/signals"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -19,10 +20,10 @@ func (t *txn) claim(a store.Action, choice Choice, record store.Record) (store.A
 	theirs := a.ClaimedBy != "" && a.ClaimedBy.Folded() != t.actor.Folded()
 	switch {
 	case theirs && t.role != store.RoleLead:
-		return a, fmt.Errorf("%s has claimed %s until %s UTC: take another, or ask a lead to release it",
+		return a, errorf(ErrNotAllowed, "%s has claimed %s until %s UTC: take another, or ask a lead to release it",
 			a.ClaimedBy, a.ID, a.ClaimedUntil.Format(time.TimeOnly))
 	case choice == Release && a.ClaimedBy == "":
-		return a, fmt.Errorf("nobody has claimed %s: there is nothing to release", a.ID)
+		return a, errorf(ErrConflict, "nobody has claimed %s: there is nothing to release", a.ID)
 	case choice == Release:
 		return t.advance(a, store.EventReleased, record), nil
 	}
@@ -33,7 +34,7 @@ func (t *txn) claim(a store.Action, choice Choice, record store.Record) (store.A
 // ask gives the customer a full expiry period to answer, so that a question never leaves a hold open for ever.
 func (t *txn) ask(a store.Action, question string, note store.Record) (store.Action, error) {
 	if !a.PausedAt.IsZero() {
-		return a, fmt.Errorf("the customer has yet to answer the last question about %s: wait for that, or decide without it", a.ID)
+		return a, errorf(ErrConflict, "the customer has yet to answer the last question about %s: wait for that, or decide without it", a.ID)
 	}
 	if note.Text != "" {
 		t.advance(a, store.EventNoted, note)
@@ -139,7 +140,7 @@ func (g *Gate) DecideAll(by store.Name, decisions []Decision) (decided []store.A
 // checkRoutine judges each hold as its card does. It comes before the first approval, which would be an earlier refund
 // to the next. Signals stop only approvals.
 func (t *txn) checkRoutine(decisions []Decision) error {
-	decided := t.latestDecided()
+	reader := signals.NewReader(t.Tx, t.now)
 	for _, d := range decisions {
 		card, err := t.card(t.actor, d.Action)
 		switch {
@@ -148,7 +149,7 @@ func (t *txn) checkRoutine(decisions []Decision) error {
 		case card.Status == store.Held && !Routine(card.Action):
 			return fmt.Errorf("%s is flagged: decide it by itself", card.ID)
 		}
-		for _, signal := range t.signals(card.Action, card.Orders, decided) {
+		for _, signal := range signalsOf(reader, card.Action, card.Orders) {
 			if signal.Warning != "" && d.Choice == Approve {
 				return fmt.Errorf("%s is flagged (%s): decide it by itself", card.ID, signal.Text)
 			}

@@ -9,13 +9,10 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
-	"countersign/guard/internal/facts"
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
-
-// ErrNoFee is the error for waiving the fee on an invoice that has none.
-var ErrNoFee = facts.ErrNoFee
 
 const titleLength = 60
 
@@ -149,7 +146,7 @@ func (t *Turn) write(fn func(*txn, store.Thread)) error {
 // that is neither low nor high is normal.
 func (t *Turn) HandOff(summary string, urgency store.Urgency) (handoff store.Handoff, err error) {
 	summary = clip(Redact(summary), MaxMessage)
-	if urgency = lower(urgency); urgency != store.UrgencyLow && urgency != store.UrgencyHigh {
+	if urgency = clean.Lower(urgency); urgency != store.UrgencyLow && urgency != store.UrgencyHigh {
 		urgency = store.UrgencyNormal
 	}
 	err = t.write(func(tx *txn, thread store.Thread) {

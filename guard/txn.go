@@ -2,10 +2,10 @@ package guard
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/index"
 	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
@@ -20,8 +20,6 @@ type txn struct {
 	trail  *trail.Writer // nil if it only reads
 	actor  store.Name
 	role   store.Role
-	// indexed is set once the index has been read.
-	indexed *store.Tx
 }
 
 func (g *Gate) begin(tx *store.Tx) (*txn, error) {
@@ -96,9 +94,15 @@ func (g *Gate) writeAs(by store.Name, need duty, fn func(*txn) error) error {
 	})
 }
 
-// rehearse lets a database fetch together the rows that reads will need. See [store.Tx.Prefetch].
-func (t *txn) rehearse(depth int, reads func(*txn)) {
+// prefetch lets a database fetch together the rows that reads will need. See [store.Tx.Prefetch].
+func (t *txn) prefetch(depth int, reads func(*txn)) {
 	t.Prefetch(depth, func(tx *store.Tx) { reads(&txn{Tx: tx, now: t.now, policy: t.policy}) })
+}
+
+// prefetched is [store.Prefetched] for a txn.
+func prefetched[T any](t *txn, depth int, read func(*txn) T) T {
+	t.prefetch(depth, func(t *txn) { read(t) })
+	return read(t)
 }
 
 // record is the one way to change the books: append to the trail, then apply.
@@ -121,9 +125,9 @@ func (t *txn) advance(a store.Action, event store.Event, r store.Record) store.A
 
 // action reads an action by its id as people type it: H-12, h12 or 12.
 func (t *txn) action(id store.ActionID) (store.Action, error) {
-	a, ok := store.Actions.Get(t.Tx, numbered("H", id))
+	a, ok := store.Actions.Get(t.Tx, clean.Numbered("H", id))
 	if !ok {
-		return a, fmt.Errorf("there is no action %q: `console holds` lists those that are waiting", id)
+		return a, errorf(ErrNotFound, "there is no action %q: `console holds` lists those that are waiting", id)
 	}
-	return current(a, t.now), nil
+	return books.Current(a, t.now), nil
 }

@@ -32,6 +32,8 @@
 //   - Working rows, such as [Messages], are ones that nothing vouches for.
 //   - A [Derived] table is an index, which can be made again from the others.
 //
+// A [Shelf] is any table seen as rows of bytes, for work that treats them all alike, such as a backup.
+//
 // To add a table, declare it as its neighbours are. Both databases make it by themselves.
 //
 // # Keep transactions short

@@ -12,6 +12,8 @@ import "countersign/store/internal/kv"
 //	tx.Prefetch(2, func(tx *store.Tx) { names(tx) })   // two round trips
 //	result := names(tx)                                // none, where it would have taken 100
 //
+// [Prefetched] does both steps.
+//
 // depth is the longest chain of rows in which each gives the key of the next. Each dry run gets one link further, and they
 // stop early once nothing is missing. A scan fetches only its first few rows this way.
 //
@@ -24,4 +26,10 @@ func (tx *Tx) Prefetch(depth int, reads func(*Tx)) {
 	for ; more && depth > 0; depth-- {
 		more = remote.Prefetch(func(rows kv.Tx) { reads(&Tx{rows: rows}) })
 	}
+}
+
+// Prefetched returns what read gives, after a [Tx.Prefetch] of it.
+func Prefetched[T any](tx *Tx, depth int, read func(*Tx) T) T {
+	tx.Prefetch(depth, func(tx *Tx) { read(tx) })
+	return read(tx)
 }

@@ -25,7 +25,7 @@ func NewReplay() *Replay {
 
 // Close removes its temporary file.
 func (r *Replay) Close() {
-	r.tx.settle()
+	r.tx.flush()
 	r.tables.Close()
 }
 
@@ -42,13 +42,13 @@ func (r *Replay) Tx() *Tx {
 
 // Match says whether the replay has this stored row.
 func (r *Replay) Match(shelf Shelf, key, value []byte) bool {
-	r.tx.settle()
+	r.tx.flush()
 	return r.tables.Match(shelf.Name, key, value)
 }
 
 // Unmatched lists the keys of the replay's rows that Match has not been shown.
 func (r *Replay) Unmatched(shelf Shelf) [][]byte {
-	r.tx.settle()
+	r.tx.flush()
 	return r.tables.Unmatched(shelf.Name)
 }
 
@@ -77,8 +77,8 @@ func (r *recent) handOver(to kv.Tx) {
 	})
 }
 
-// settle stores the recent rows, and returns once they all are.
-func (tx *Tx) settle() {
+// flush stores the recent rows, and returns once they all are.
+func (tx *Tx) flush() {
 	if r := tx.recent; r != nil && len(r.rows)+len(r.leaving) > 0 {
 		r.handOver(tx.rows)
 		r.storing.Wait()

@@ -26,7 +26,7 @@ func (s Shelf) Rows(tx *Tx, after []byte) iter.Seq2[[]byte, []byte] {
 
 // Get returns a row's bytes, or nil.
 func (s Shelf) Get(tx *Tx, key []byte) []byte {
-	tx.settle()
+	tx.flush()
 	return tx.rows.Get(s.Name, key)
 }
 

@@ -133,7 +133,7 @@ func (t Table[K, T]) Raw(tx *Tx) iter.Seq2[[]byte, []byte] {
 	} else if t.after != nil {
 		from = beyond(t.after)
 	}
-	tx.settle()
+	tx.flush()
 	return tx.rows.Scan(t.shelf.Name, from, to, t.backward)
 }
 

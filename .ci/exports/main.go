@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -42,13 +43,21 @@ func main() {
 	fmt.Println(strings.Join(lines, "\n"))
 }
 
+// publicName has an internal package go by its parent's name, whose aliases are how other programs know its types.
+func publicName(pkg *types.Package) string {
+	if parent, _, internal := strings.Cut(pkg.Path(), "/internal/"); internal {
+		return filepath.Base(parent)
+	}
+	return pkg.Name()
+}
+
 func describe(object types.Object) []string {
 	if !object.Exported() {
 		return nil
 	}
 	name := object.Pkg().Name() + "." + object.Name()
-	line := func(name string, t types.Type) string { return name + " " + types.TypeString(t, (*types.Package).Name) }
-	named, isNamed := object.Type().(*types.Named)
+	line := func(name string, t types.Type) string { return name + " " + types.TypeString(t, publicName) }
+	named, isNamed := types.Unalias(object.Type()).(*types.Named)
 	if _, isType := object.(*types.TypeName); !isType || !isNamed {
 		return []string{line(name, object.Type())}
 	}

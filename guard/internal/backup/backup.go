@@ -149,3 +149,16 @@ func (b *Reader) end() error {
 	}
 	return nil
 }
+
+// Backup says what a backup is of.
+type Backup struct {
+	At        time.Time `json:"at"`
+	Demo      bool      `json:"demo"`
+	Records   int64     `json:"records"`
+	PublicKey string    `json:"public_key"`
+	// HasKey says that the signing key is in it.
+	HasKey bool `json:"has_key"`
+}
+
+// Backup is the header without the key.
+func (h Header) Backup() Backup { return Backup{h.At, h.Demo, h.Records, h.PublicKey, h.Key != ""} }

@@ -245,3 +245,15 @@ func tally(tx *store.Tx, before, after store.Action, r store.Record) {
 		}
 	}
 }
+
+// Current is an action as it stands now. A hold past its time is expired, and a claim past its time has lapsed,
+// whether or not that is recorded.
+func Current(a store.Action, now time.Time) store.Action {
+	if a.Status == store.Held && !now.Before(a.ExpiresAt) {
+		a.Status, a.DecidedAt = store.Expired, a.ExpiresAt
+	}
+	if !now.Before(a.ClaimedUntil) {
+		a.ClaimedBy, a.ClaimedUntil = "", time.Time{}
+	}
+	return a
+}

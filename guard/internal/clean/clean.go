@@ -3,6 +3,7 @@ package clean
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,4 +60,18 @@ func Clip(text string, most int) string {
 		return string(runes[:most-1]) + "…"
 	}
 	return text
+}
+
+// Lower is a word as it is compared.
+func Lower[T ~string](word T) T { return T(strings.ToLower(strings.TrimSpace(string(word)))) }
+
+var typedID = regexp.MustCompile(`^#?([A-Z]*)-?(\d+)$`)
+
+// Numbered puts an id that the gate gave out in its stored form: 12, h12 and H-12 are all H-12.
+func Numbered[T ~string](prefix string, id T) T {
+	parts := typedID.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(string(id))))
+	if parts == nil || parts[1] != "" && parts[1] != prefix {
+		return id
+	}
+	return T(prefix + "-" + parts[2])
 }

@@ -35,7 +35,7 @@ func (p *Policy) Evaluate(in Input) Outcome {
 		finding := store.Finding{Rule: rule.ID, Effect: rule.Then}
 		if result.doubt != "" {
 			finding.Effect, finding.Doubt = store.Held, result.doubt
-		} else if rule.Ask != "" && !rule.weigh(in.Evidence.Answers, &finding) {
+		} else if rule.Ask != "" && !rule.applyAnswer(in.Evidence.Answers, &finding) {
 			out.Questions = append(out.Questions, store.Answer{Rule: rule.ID, Question: rule.Ask})
 		}
 		if finding.Effect == store.Blocked && rule.override && in.Facts.Override != "" {
@@ -63,9 +63,9 @@ func (p *Policy) Evaluate(in Input) Outcome {
 	return out
 }
 
-// weigh sets a finding's effect by the answer to the rule's question, and says whether a model was asked. At most, an
+// applyAnswer sets a finding's effect by the answer to the rule's question, and says whether a model was asked. At most, an
 // answer takes away this one finding: it never touches what another rule found.
-func (r *Rule) weigh(answers []store.Answer, finding *store.Finding) (asked bool) {
+func (r *Rule) applyAnswer(answers []store.Answer, finding *store.Finding) (asked bool) {
 	i := slices.IndexFunc(answers, func(a store.Answer) bool { return sameWords(a.Question, r.Ask) })
 	switch {
 	case i < 0:

@@ -138,3 +138,11 @@ func (k *Key) Extends(tx *store.Tx, size int64, earlier []byte, name string) *Fa
 
 // KeptName is how faults refer to the copy of the newest checkpoint.
 const KeptName = "the kept " + checkpointFile
+
+// Tidy undoes what mail, a shell or an editor may have done to a checkpoint's line ends.
+func Tidy(signed []byte) []byte {
+	if signed == nil {
+		return nil
+	}
+	return append(bytes.TrimSpace(bytes.ReplaceAll(signed, []byte("\r\n"), []byte("\n"))), '\n')
+}

@@ -24,6 +24,9 @@ const (
 	keyName        = "countersign"
 )
 
+// ErrNoKey means that the key folder has no key.
+var ErrNoKey = errors.New("the signing key is missing")
+
 // Key signs a trail's checkpoints, and keeps a copy of the newest beside itself.
 type Key struct {
 	// Public is all that a checker needs.
@@ -45,8 +48,7 @@ func LoadKey(dir string) (*Key, error) {
 	path := filepath.Join(dir, keyFile)
 	data, err := os.ReadFile(path) //nolint:gosec // the user names the folder
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the signing key %s is missing: put it back, name its folder with --key-dir, "+
-			"or run `console restore` with a backup that has it", path)
+		return nil, fmt.Errorf("%w from %s: put %s back, name its folder, or run `console restore` with a backup that has it", ErrNoKey, dir, keyFile)
 	} else if err != nil {
 		return nil, fmt.Errorf("can't read the signing key: %w", err)
 	}
@@ -108,12 +110,12 @@ func SaveKey(dir, private string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return ReplaceFile(filepath.Join(dir, keyFile), []byte(private+"\n"), true)
+	return store.ReplaceFile(filepath.Join(dir, keyFile), []byte(private+"\n"), true)
 }
 
 // Keep writes the copy of the newest checkpoint. It isn't flushed: a copy that is behind the store is harmless.
 func Keep(dir string, checkpoint []byte) error {
-	return ReplaceFile(filepath.Join(dir, checkpointFile), checkpoint, false)
+	return store.ReplaceFile(filepath.Join(dir, checkpointFile), checkpoint, false)
 }
 
 // Kept is the copy of the newest checkpoint in dir, or nil.
@@ -131,9 +133,4 @@ func (k *Key) Kept() ([]byte, error) {
 		return nil, nil
 	}
 	return Kept(k.dir)
-}
-
-// ReplaceFile is [store.ReplaceFile]. Servers that share a database and a key folder may call it at once.
-func ReplaceFile(path string, data []byte, flush bool) error {
-	return store.ReplaceFile(path, data, flush)
 }

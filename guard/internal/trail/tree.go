@@ -99,3 +99,14 @@ func (w *Writer) Sign() {
 		w.tx.OnCommit(func() { _ = Keep(w.key.dir, signed) })
 	}
 }
+
+// Last is the number of the newest record, which it doesn't check.
+func Last(tx *store.Tx) int64 {
+	for n := range store.Trail.Backward().All(tx) {
+		return n.Int()
+	}
+	return 0
+}
+
+// Founding is the length of a new store's trail.
+const Founding = 3

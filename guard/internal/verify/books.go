@@ -11,7 +11,7 @@ import (
 )
 
 // books compares the stored books with the replay, both ways.
-func (r *Run) books(ctx context.Context) error {
+func (r *run) books(ctx context.Context) error {
 	r.texts.sound = nil // what is still to come is newer
 	shelves := store.BookShelves()
 	for i, shelf := range shelves {
@@ -39,7 +39,7 @@ func (r *Run) books(ctx context.Context) error {
 var actionID = regexp.MustCompile(`H-\d+`)
 
 // same compares one row, and notes the fault if it differs.
-func (r *Run) same(tx *store.Tx, shelf store.Shelf, key []byte) bool {
+func (r *run) same(tx *store.Tx, shelf store.Shelf, key []byte) bool {
 	stored, replayed := shelf.Get(tx, key), shelf.Get(r.replay.Tx(), key)
 	what := "was changed beside the trail"
 	switch {

@@ -22,7 +22,7 @@ type stretch struct {
 	err     error
 }
 
-func (r *Run) read(tx *store.Tx, first, last int64) (s stretch) {
+func (r *run) read(tx *store.Tx, first, last int64) (s stretch) {
 	var keep func([]byte)
 	if !r.Quick {
 		keep = func(data []byte) { s.data = append(s.data, bytes.Clone(data)) }
@@ -47,7 +47,7 @@ func (s *stretch) decode() {
 }
 
 // take replays a stretch. It finds the text that wasn't there at the start with look.
-func (r *Run) take(s stretch, look func(func(*store.Tx) error) error) error {
+func (r *run) take(s stretch, look func(func(*store.Tx) error) error) error {
 	r.Records, r.Trail = s.sound, s.fault
 	for _, record := range s.records {
 		if err := r.vouched(record, look); err != nil {
@@ -67,7 +67,7 @@ func (r *Run) take(s stretch, look func(func(*store.Tx) error) error) error {
 }
 
 // stream checks the records up to size on every core, and replays them in order.
-func (r *Run) stream(ctx context.Context, size int64) error {
+func (r *run) stream(ctx context.Context, size int64) error {
 	ctx, stop := context.WithCancel(ctx)
 	ahead := make(chan chan stretch, runtime.GOMAXPROCS(0))
 	var readers sync.WaitGroup
@@ -110,7 +110,7 @@ func (r *Run) stream(ctx context.Context, size int64) error {
 
 // atHead is inChunks with the replay brought up to each transaction's own head first, so that the two can be compared
 // while others write. It stops at a fault in the trail.
-func (r *Run) atHead(ctx context.Context, step func(*store.Tx) (finished bool)) error {
+func (r *run) atHead(ctx context.Context, step func(*store.Tx) (finished bool)) error {
 	for {
 		var behind int64
 		err := inChunks(ctx, r.Store, func(tx *store.Tx) bool {
@@ -129,7 +129,7 @@ func (r *Run) atHead(ctx context.Context, step func(*store.Tx) (finished bool)) 
 	}
 }
 
-func (r *Run) catchUp(tx *store.Tx, size int64) (sound bool) {
+func (r *run) catchUp(tx *store.Tx, size int64) (sound bool) {
 	if size > r.Records {
 		s := r.read(tx, r.Records+1, size)
 		s.decode()

@@ -45,7 +45,7 @@ func EachShopRow(ctx context.Context, s *store.Store, visit func(shelf store.She
 	return nil
 }
 
-func (r *Run) shop(ctx context.Context) error {
+func (r *run) shop(ctx context.Context) error {
 	r.progress("imported rows", 0, 0)
 	digest, err := Digests(ctx, r.Store)
 	if err != nil {
@@ -67,7 +67,7 @@ func (r *Run) shop(ctx context.Context) error {
 }
 
 // orderTexts checks the text of every version of every invoice. It decodes only the rows that have any.
-func (r *Run) orderTexts(ctx context.Context, imported int64) error {
+func (r *run) orderTexts(ctx context.Context, imported int64) error {
 	return inChunks(ctx, r.Store, rowsOf(store.Invoices.Shelf(), func(tx *store.Tx, key, value []byte) bool {
 		var invoice struct {
 			Customer store.CustomerID `json:"customer"`
@@ -91,7 +91,7 @@ func changed(tx *store.Tx, customer store.CustomerID, seal store.Seal) bool {
 	return there && trail.SealOf(data) != seal || !there && !erased
 }
 
-func (r *Run) profiles(ctx context.Context, imported int64) error {
+func (r *run) profiles(ctx context.Context, imported int64) error {
 	var last store.CustomerID
 	return inChunks(ctx, r.Store, func(tx *store.Tx) bool {
 		customers := store.Customers.After(last).List(tx, chunk)

@@ -29,7 +29,7 @@ func (t *texts) has(about store.CustomerID, seal store.Seal) bool {
 	return ok
 }
 
-func (r *Run) readTexts(ctx context.Context) error {
+func (r *run) readTexts(ctx context.Context) error {
 	t, shelf := &texts{salt: maphash.MakeSeed(), sound: map[uint64]struct{}{}, owed: map[store.CustomerID]int64{}}, store.Sides.Shelf()
 	r.texts = t
 	return inChunks(ctx, r.Store, rowsOf(shelf, func(_ *store.Tx, key, value []byte) bool {
@@ -43,7 +43,7 @@ func (r *Run) readTexts(ctx context.Context) error {
 }
 
 // vouched checks a record's text.
-func (r *Run) vouched(record store.Record, look func(func(*store.Tx) error) error) error {
+func (r *run) vouched(record store.Record, look func(func(*store.Tx) error) error) error {
 	if record.Type == store.EventErased && record.Customer != "" {
 		delete(r.texts.owed, record.Customer)
 	}
@@ -62,7 +62,7 @@ func (r *Run) vouched(record store.Record, look func(func(*store.Tx) error) erro
 }
 
 // textsOwed comes last, when every record that could say that a text was erased has been read.
-func (r *Run) textsOwed(context.Context) error {
+func (r *run) textsOwed(context.Context) error {
 	if len(r.texts.owed) > 0 && r.Text == nil {
 		n := slices.Min(slices.Collect(maps.Values(r.texts.owed)))
 		r.Text = trail.Faultf(n, "the text that record %d vouches for was removed, and no record says that it was erased", n)

@@ -13,25 +13,20 @@ import (
 // chunk is how many rows one transaction reads.
 const chunk = 2000
 
-// Run is one verification.
-type Run struct {
+// run is one verification.
+type run struct {
+	Verification
 	Store *store.Store
 	Key   *trail.Key
-	// Quick checks only the signature and the records' bytes, from record After+1.
-	Quick bool
-	After int64
-	// Against is a checkpoint from elsewhere that the trail must extend.
-	Against  []byte
-	Progress func(stage string, done, total int64)
 
-	Report
+	findings
 	replay  *store.Replay
 	texts   *texts
 	imports []store.Record
 }
 
-// Report has the first fault of each part. A broken trail leaves nothing to check the text and the books against.
-type Report struct {
+// findings has the first fault of each part. A broken trail leaves nothing to check the text and the books against.
+type findings struct {
 	// Records is how many were found sound.
 	Records                         int64
 	Trail, Kept, Given, Text, Books *trail.Fault
@@ -39,16 +34,17 @@ type Report struct {
 	HadKept bool
 }
 
-// Verify reports what it finds. Its error is a failure to look.
-func (r *Run) Verify(ctx context.Context) (Report, error) {
+// examine reports what it finds. Its error is a failure to look.
+func examine(ctx context.Context, s *store.Store, key *trail.Key, v Verification) (findings, error) {
+	r := &run{Verification: v, Store: s, Key: key}
 	// The copy is written after each commit, so one that is read first is never ahead of an honest store.
 	kept, err := r.Key.Kept()
 	if err != nil {
-		return Report{}, err
+		return findings{}, err
 	}
 	steps := []func(context.Context) error{func(ctx context.Context) error { return r.checkpoints(ctx, kept) }}
 	if r.Quick {
-		r.Records = r.After
+		r.Records = max(r.After, 0)
 	} else {
 		r.replay = store.NewReplay()
 		defer r.replay.Close()
@@ -56,16 +52,16 @@ func (r *Run) Verify(ctx context.Context) (Report, error) {
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil || r.Trail != nil {
-			return r.Report, err
+			return r.findings, err
 		}
 		if !r.Quick && r.replay.Err() != nil {
-			return r.Report, fmt.Errorf("can't replay the trail, so check that the temporary folder has room: %w", r.replay.Err())
+			return r.findings, fmt.Errorf("can't replay the trail, so check that the temporary folder has room: %w", r.replay.Err())
 		}
 	}
-	return r.Report, nil
+	return r.findings, nil
 }
 
-func (r *Run) progress(stage string, done, total int64) {
+func (r *run) progress(stage string, done, total int64) {
 	if r.Progress != nil {
 		r.Progress(stage, done, total)
 	}
@@ -102,7 +98,7 @@ func rowsOf(shelf store.Shelf, visit func(tx *store.Tx, key, value []byte) bool)
 	}
 }
 
-func (r *Run) checkpoints(ctx context.Context, kept []byte) error {
+func (r *run) checkpoints(ctx context.Context, kept []byte) error {
 	r.HadKept = kept != nil
 	return r.atHead(ctx, func(tx *store.Tx) bool {
 		r.Kept = r.Key.Extends(tx, r.Records, kept, trail.KeptName)

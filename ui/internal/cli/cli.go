@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/agent"
+	"countersign/guard"
+	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/tui"
 )
@@ -61,9 +63,24 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, context.Canceled):
 		c.note("console: interrupted")
 	default:
-		c.note("console: %v", err)
+		c.note("console: %s", withFlag(err))
 	}
 	return exitFailed
+}
+
+// withFlag adds to an error of the gate's the flag that its advice needs.
+func withFlag(err error) string {
+	for kind, hint := range map[error]string{
+		guard.ErrNoKey:       "--key-dir names the folder",
+		guard.ErrNotDemo:     "--data names the folder",
+		guard.ErrWouldLose:   "--accept-loss accepts it, and --against gives a checkpoint",
+		guard.ErrMayHaveLeft: "--checked says that you have looked",
+	} {
+		if errors.Is(err, kind) {
+			return fmt.Sprintf("%v (%s)", err, hint)
+		}
+	}
+	return err.Error()
 }
 
 func beforeEach(cmd *cobra.Command, before func() error) {
@@ -150,6 +167,9 @@ func (c *console) checkOptions() error {
 	}
 	if planner := c.options.Planner; planner != "" && !slices.Contains(agent.Planners(), planner) {
 		return usagef("--agent is one of %s, and not %q", strings.Join(agent.Planners(), ", "), planner)
+	}
+	for _, warning := range store.Warnings(c.options.Data) {
+		c.note("console: warning: %s", warning)
 	}
 	return nil
 }

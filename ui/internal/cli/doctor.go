@@ -53,7 +53,7 @@ func (c *console) examineStore(ctx context.Context) []finding {
 	}
 	a, err := app.Open(c.options)
 	if err != nil {
-		return []finding{{"store", stateProblem, err.Error()}}
+		return []finding{{"store", stateProblem, withFlag(err)}}
 	}
 	overview, err := a.Gate.Overview(a.Reviewer)
 	if err != nil {
@@ -74,5 +74,13 @@ func (c *console) examineStore(ctx context.Context) []finding {
 	} else if verdict.Fault != "" {
 		trail = finding{"trail", stateProblem, verdict.Fault + ": run `console restore` with a backup"}
 	}
-	return append([]finding{{"store", stateOK, place}, trail, you}, examineWebhooks(a.Gate)...)
+	findings := []finding{{"store", stateOK, place}, trail, you}
+	troubles, err := a.Gate.Troubles()
+	if err != nil {
+		troubles = []string{err.Error()}
+	}
+	for _, trouble := range troubles {
+		findings = append(findings, finding{"store", stateProblem, trouble})
+	}
+	return append(findings, examineWebhooks(a.Gate)...)
 }

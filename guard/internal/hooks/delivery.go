@@ -1,4 +1,4 @@
-package guard
+package hooks
 
 import (
 	"cmp"
@@ -8,15 +8,18 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/mod/sumdb/tlog"
+
 	"countersign/guard/internal/books"
 	"countersign/guard/internal/trail"
 	"countersign/store"
-
-	"golang.org/x/mod/sumdb/tlog"
 )
 
 // ErrEndpointGone marks an endpoint's answer that it wants no more. Its webhook is disabled, and keeps its place.
 var ErrEndpointGone = errors.New("it asked for no more")
+
+// pageSize is the most records that one transaction reads.
+const pageSize = 200
 
 // place is how far a webhook has got: see [store.Webhook.Cursor].
 type place struct {
@@ -56,7 +59,7 @@ func nextEvents(tx *store.Tx, row store.Webhook, now time.Time) (steps []waiting
 	}
 	// Keys have whole seconds, and this one sorts before every hold that is due in the present second.
 	for key, id := range store.Queue.After(row.DueCursor).Through(books.QueueKey(now, store.Action{})).All(tx) {
-		if a, _ := store.Actions.Get(tx, id); current(a, now).Status == store.Held && a.PausedAt.IsZero() && !a.AwaitingReturn {
+		if a, _ := store.Actions.Get(tx, id); books.Current(a, now).Status == store.Held && a.PausedAt.IsZero() && !a.AwaitingReturn {
 			steps = append(steps, waiting{new(overdueEvent(tx, a)), at(last, key)})
 		}
 		if len(steps) >= pageSize {
@@ -67,22 +70,21 @@ func nextEvents(tx *store.Tx, row store.Webhook, now time.Time) (steps []waiting
 }
 
 // waitingFor finds nothing for a webhook that is removed or disabled.
-func (g *Gate) waitingFor(id store.WebhookID) (steps []waiting, err error) {
-	err = g.store.View(func(tx *store.Tx) error {
+func (s Set) waitingFor(id store.WebhookID) (steps []waiting, err error) {
+	err = s.Store.View(func(tx *store.Tx) error {
 		if row, ok := store.Webhooks.Get(tx, id); ok && !row.Disabled {
-			tx.Prefetch(2, func(tx *store.Tx) { nextEvents(tx, row, g.Now()) })
-			steps = nextEvents(tx, row, g.Now())
+			steps = store.Prefetched(tx, 2, func(tx *store.Tx) []waiting { return nextEvents(tx, row, s.Now()) })
 		}
 		return nil
 	})
 	return steps, err
 }
 
-// WebhookBacklog counts the events that wait for a webhook, up to most, and says when the oldest happened.
-func (g *Gate) WebhookBacklog(hook Webhook, most int) (count int, oldest time.Time, err error) {
+// Backlog counts the events that wait for a webhook, up to most, and says when the oldest happened.
+func (s Set) Backlog(hook Webhook, most int) (count int, oldest time.Time, err error) {
 	for row := hook.Webhook; count < most; {
 		var steps []waiting
-		if err = g.store.View(func(tx *store.Tx) error { steps = nextEvents(tx, row, g.Now()); return nil }); err != nil || steps == nil {
+		if err = s.Store.View(func(tx *store.Tx) error { steps = nextEvents(tx, row, s.Now()); return nil }); err != nil || steps == nil {
 			return count, oldest, err
 		}
 		for _, step := range steps {
@@ -94,27 +96,23 @@ func (g *Gate) WebhookBacklog(hook Webhook, most int) (count int, oldest time.Ti
 	return most, oldest, nil
 }
 
-// DeliverEvents hands the events that wait for a webhook to send, in order, and stops at the first that fails. That
-// failure is stored, so it must not quote the address.
-//
-// An event counts as delivered only after send returns, so a crash repeats one and never loses one. No transaction is
-// open meanwhile. One process at a time delivers to a webhook, and another waits its turn.
-func (g *Gate) DeliverEvents(ctx context.Context, id store.WebhookID, send func(WebhookEvent) error) error {
-	if steps, err := g.waitingFor(id); err != nil || steps == nil {
+// Deliver hands the events that wait for a webhook to send, and moves its cursor past each one that went.
+func (s Set) Deliver(ctx context.Context, id store.WebhookID, send func(WebhookEvent) error) error {
+	if steps, err := s.waitingFor(id); err != nil || steps == nil {
 		return err
 	}
-	release, err := g.store.Exclusive(ctx, "webhook."+string(id))
+	release, err := s.Store.Exclusive(ctx, "webhook."+string(id))
 	if err != nil {
 		return err
 	}
 	defer release()
 	for {
-		steps, err := g.waitingFor(id)
+		steps, err := s.waitingFor(id)
 		if err != nil || steps == nil {
 			return err
 		}
 		for _, step := range steps {
-			if moved, err := g.deliver(ctx, id, step, send); err != nil || !moved {
+			if moved, err := s.deliver(ctx, id, step, send); err != nil || !moved {
 				return err
 			}
 		}
@@ -122,19 +120,19 @@ func (g *Gate) DeliverEvents(ctx context.Context, id store.WebhookID, send func(
 }
 
 // deliver takes one step. The webhook doesn't move if it was removed, or the store replaced, in the meantime.
-func (g *Gate) deliver(ctx context.Context, id store.WebhookID, step waiting, send func(WebhookEvent) error) (moved bool, err error) {
+func (s Set) deliver(ctx context.Context, id store.WebhookID, step waiting, send func(WebhookEvent) error) (moved bool, err error) {
 	if step.event != nil {
 		err = send(*step.event)
 	}
 	if err != nil && ctx.Err() != nil { // an interrupt is not the endpoint's failure
 		return false, ctx.Err()
 	} else if err != nil {
-		return false, errors.Join(err, g.changeWebhook(id, func(_ *store.Tx, row *store.Webhook) {
-			row.Failure, row.Failures, row.FailingSince = err.Error(), row.Failures+1, cmp.Or(row.FailingSince, g.Now())
+		return false, errors.Join(err, s.change(id, func(_ *store.Tx, row *store.Webhook) {
+			row.Failure, row.Failures, row.FailingSince = err.Error(), row.Failures+1, cmp.Or(row.FailingSince, s.Now())
 			row.Disabled = errors.Is(err, ErrEndpointGone)
 		}))
 	}
-	err = g.changeWebhook(id, func(tx *store.Tx, row *store.Webhook) {
+	err = s.change(id, func(tx *store.Tx, row *store.Webhook) {
 		if moved = trail.Leaf(tx, step.after.record) == step.after.leaf; !moved {
 			return
 		}

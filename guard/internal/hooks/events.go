@@ -1,4 +1,4 @@
-package guard
+package hooks
 
 import (
 	"crypto/sha256"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/guard/internal/clean"
 	"countersign/guard/internal/policy"
 	"countersign/guard/internal/trail"
 	"countersign/store"
@@ -68,8 +69,8 @@ func verdictType(verdict store.Status) store.WebhookType {
 	return store.WebhookType("action." + verdict)
 }
 
-// WebhookTypes lists the types of event.
-func WebhookTypes() []string {
+// Types lists the types of event.
+func Types() []string {
 	types := []string{string(actionOverdue), string(verdictType(store.Held))}
 	for known := range maps.Values(announced) {
 		types = append(types, string(known.as))
@@ -78,18 +79,18 @@ func WebhookTypes() []string {
 	return slices.Compact(types)
 }
 
-func webhookTypesNamed(names []string) (types []store.WebhookType, err error) {
-	known := WebhookTypes()
+func typesNamed(names []string) (types []store.WebhookType, err error) {
+	known := Types()
 	for _, name := range names {
-		family, wild := strings.CutSuffix(lower(name), "*")
+		family, wild := strings.CutSuffix(clean.Lower(name), "*")
 		before := len(types)
 		for _, candidate := range known {
-			if candidate == lower(name) || wild && strings.HasPrefix(candidate, family) {
+			if candidate == clean.Lower(name) || wild && strings.HasPrefix(candidate, family) {
 				types = append(types, store.WebhookType(candidate))
 			}
 		}
 		if len(types) == before {
-			return nil, errors.New(policy.Unknown("event", Redact(name), known))
+			return nil, errors.New(policy.Unknown("event", clean.Text(name), known))
 		}
 	}
 	slices.Sort(types)

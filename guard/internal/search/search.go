@@ -1,17 +1,23 @@
-package guard
+// Package search finds customers, orders and actions by what people have to hand, and the records about them. Its
+// transactions come from [index.Read].
+package search
 
 import (
-	"context"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
+	"countersign/guard/internal/clean"
+	"countersign/guard/internal/facts"
 	"countersign/guard/internal/index"
 	"countersign/guard/internal/orders"
 	"countersign/store"
 )
 
-// MatchType is the sort of thing that a search found.
+// MostFound is how many customers and orders one search by an agent can match.
+const MostFound = 10
+
+// MatchType is what a search found: a customer, an invoice or an action.
 type MatchType string
 
 // The sorts of match.
@@ -32,30 +38,9 @@ type Match struct {
 	About string `json:"about,omitempty"`
 }
 
-// mostMatches is the limit of a search that names none.
-const mostMatches = 50
-
-// Find looks for customers, invoices and actions by id, name, email, order number, ticket or payment reference. The start
-// of one is enough, and letter case and accents make no difference. Exact matches come first. Only someone with a role
-// may search, and an erased customer is never found.
-func (g *Gate) Find(by store.Name, text string, limit int) (matches []Match, err error) {
-	if limit <= 0 {
-		limit = mostMatches
-	}
-	err = index.Read(context.Background(), g.store, func(tx *store.Tx) error {
-		if _, known := store.Reviewers.Get(tx, by.Folded()); !known {
-			return fmt.Errorf("%q is not a reviewer in this store, and only staff can search it: "+
-				"act --as one that `console reviewer list` shows", by)
-		}
-		tx.Prefetch(4, func(tx *store.Tx) { find(tx, text, limit) }) // a term, its customer, their name, or an action's
-		matches = find(tx, text, limit)
-		return nil
-	})
-	return matches, masked(err)
-}
-
-func find(tx *store.Tx, text string, limit int) (matches []Match) {
-	if text = strings.TrimSpace(text); text == "" || len(text) > maxID {
+// Find lists what a text could mean, with exact matches first.
+func Find(tx *store.Tx, text string, limit int) (matches []Match) {
+	if text = strings.TrimSpace(text); text == "" || len(text) > clean.MaxID {
 		return nil
 	}
 	hits := slices.Concat(byID(tx, text, limit), index.Search(tx, text, limit))
@@ -72,17 +57,17 @@ func find(tx *store.Tx, text string, limit int) (matches []Match) {
 }
 
 func matchOf(tx *store.Tx, hit index.Hit) Match {
-	match := Match{MatchType(hit.Type), hit.ID, hit.Customer, nameOf(tx, hit.Customer), hit.About}
+	match := Match{MatchType(hit.Type), hit.ID, hit.Customer, facts.NameOf(tx, hit.Customer), hit.About}
 	if strings.HasPrefix(match.About, "name ") {
 		match.About = ""
 	}
 	if hit.Type == index.CustomerHit { // it tells two of one name apart
 		customer, _ := store.Customers.Get(tx, hit.Customer)
-		match.About = profile(tx, customer).Email
+		match.About = facts.Profile(tx, customer).Email
 	}
 	if match.Name == "" && hit.Type == index.ActionHit {
 		a, _ := store.Actions.Get(tx, store.ActionID(hit.ID))
-		match.Name = list(tx, a).Name
+		match.Name = facts.NameOn(tx, a)
 	}
 	return match
 }
@@ -102,13 +87,13 @@ func byID(tx *store.Tx, text string, limit int) (hits []index.Hit) {
 		actions = index.ActionsOn(tx, store.InvoiceID(text))
 	}
 	customer := store.CustomerID(text).Stored()
-	if _, known := store.Customers.Get(tx, customer); known && !erased(tx, customer) {
+	if _, known := store.Customers.Get(tx, customer); known && !facts.Erased(tx, customer) {
 		hits = append(hits, index.Hit{Type: index.CustomerHit, ID: string(customer), Customer: customer})
-	} else if !erased(tx, customer) {
+	} else if !facts.Erased(tx, customer) {
 		actions = append(actions, store.Requests.Of(customer).Backward().List(tx, limit)...)
 	}
 	if !strings.HasPrefix(text, "#") { // that is how shops write an order
-		actions = append([]store.ActionID{numbered("H", store.ActionID(text))}, actions...)
+		actions = append([]store.ActionID{clean.Numbered("H", store.ActionID(text))}, actions...)
 	}
 	for _, id := range actions[:min(len(actions), limit)] {
 		if a, ok := store.Actions.Get(tx, id); ok {
@@ -143,4 +128,42 @@ func ordersStarting(tx *store.Tx, start store.InvoiceID, limit int) (hits []inde
 		hits = append(hits, orderHit(owner, alias))
 	}
 	return hits
+}
+
+// Customer finds a customer by id or whole email address. It also knows the addresses of those who have ids of
+// the shop's own.
+func Customer(tx *store.Tx, idOrEmail store.CustomerID) (store.CustomerID, bool) {
+	if customer, ok := store.Customers.Get(tx, idOrEmail.Stored()); ok {
+		return customer.ID, true
+	}
+	for _, match := range Find(tx, string(idOrEmail), MostFound) {
+		if customer, _ := store.Customers.Get(tx, match.Customer); strings.EqualFold(facts.Profile(tx, customer).Email, string(idOrEmail)) {
+			return customer.ID, true
+		}
+	}
+	return "", false
+}
+
+// Records lists the numbers of the trail's records about some matches, the newest first.
+func Records(tx *store.Tx, matches []Match) (records []int64) {
+	var actions []store.ActionID
+	for _, match := range matches {
+		switch match.Type {
+		case MatchAction:
+			actions = append(actions, store.ActionID(match.ID))
+		case MatchCustomer:
+			actions = append(actions, store.Requests.Of(match.Customer).List(tx, 0)...)
+			records = append(records, index.Mentions(tx, match.Customer)...)
+		case MatchInvoice:
+			invoice, _ := orders.NewReader(tx).Anyones(match.Customer, store.InvoiceID(match.ID))
+			id := cmp.Or(invoice.ID, store.InvoiceID(match.ID)) // it may not have been imported
+			actions, records = append(actions, index.ActionsOn(tx, id)...), append(records, index.MentionsOfOrder(tx, id)...)
+		}
+	}
+	for _, id := range actions {
+		records = append(records, store.Stories.Of(id).List(tx, 0)...)
+	}
+	slices.Sort(records)
+	slices.Reverse(records)
+	return slices.Compact(records)
 }

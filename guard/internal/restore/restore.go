@@ -1,4 +1,6 @@
-package guard
+// Package restore puts a backup in the place of a store. It finds out what that would lose, and refuses unless the loss is
+// accepted. The gate writes the records that say so.
+package restore
 
 import (
 	"context"
@@ -11,18 +13,21 @@ import (
 
 	"countersign/guard/internal/backup"
 	"countersign/guard/internal/books"
+	"countersign/guard/internal/index"
 	"countersign/guard/internal/trail"
+	"countersign/guard/internal/verify"
 	"countersign/store"
 )
 
 const (
-	// foundingRecords is the length of a new store's trail.
-	foundingRecords = 3
 	// unknownIDs is how many action ids a restore passes over when it can't see how many were given out.
 	unknownIDs = 100_000
-	// replacedPrefix starts the name of a store that a restore kept.
-	replacedPrefix = "replaced-"
+	// ReplacedPrefix starts the name of a store that a restore kept.
+	ReplacedPrefix = "replaced-"
 )
+
+// ErrWouldLose ends the refusal of a backup that is, or may be, older than the store.
+var ErrWouldLose = errors.New("accept the loss, and open holds then need reopening")
 
 // Restoring says how a backup is to be restored.
 type Restoring struct {
@@ -36,7 +41,7 @@ type Restoring struct {
 
 // Restored is what a restore did.
 type Restored struct {
-	Backup
+	backup.Backup
 	// Compared says that there was a checkpoint to tell whether the backup is the newest.
 	Compared bool `json:"compared"`
 	// Lossy says that records were or may have been given up, and Lost is how many were known of.
@@ -48,20 +53,34 @@ type Restored struct {
 	Replaced string `json:"replaced,omitempty"`
 }
 
-// Restore verifies a backup and puts it in the place of the store, if there is one, with a record that says so. Other
-// processes carry on with the restored store.
-func Restore(ctx context.Context, config Config, from io.Reader, how Restoring) (Restored, error) {
-	keyDir, err := config.keyDir()
-	if err != nil {
-		return Restored{}, err
-	}
+// Plan is what must go on the trail of a restored store, before anyone else sees it.
+type Plan struct {
+	Record store.Restore
+	// Lossy says that records were or may have been given up.
+	Lossy bool
+	// Staff are the reviewers of the store that is replaced, in which the person restoring was found to be a lead. It is nil
+	// if that store's word doesn't count.
+	Staff []store.Reviewer
+	// Erased are the customers whom that store had erased.
+	Erased []store.CustomerID
+}
+
+// Target is where a backup is restored to.
+type Target struct {
+	Dir, KeyDir string
+	// Record carries out the plan, and returns how many actions it suspended.
+	Record func(draft *store.Store, key *trail.Key, plan Plan) (suspended int, err error)
+}
+
+// Run verifies a backup and puts it in the place of the store, if there is one.
+func Run(ctx context.Context, to Target, from io.Reader, how Restoring) (Restored, error) {
 	opened, err := backup.Open(from)
 	if err != nil {
 		return Restored{}, err
 	}
-	r := &restorer{Restoring: how, Restored: Restored{Backup: backupOf(opened.Header)}, keyDir: keyDir, draft: &Gate{config: config}}
-	r.old.exists = store.Exists(config.Dir)
-	if old, err := store.Open(config.Dir); err == nil {
+	r := &restorer{Restoring: how, Restored: Restored{Backup: opened.Backup()}, Target: to}
+	r.old.exists = store.Exists(to.Dir)
+	if old, err := store.Open(to.Dir); err == nil {
 		why, _ := old.Halted()
 		r.old.halted = why != ""
 		old.Close()
@@ -69,30 +88,35 @@ func Restore(ctx context.Context, config Config, from io.Reader, how Restoring) 
 	if err := r.findKey(opened.Header); err != nil {
 		return Restored{}, err
 	}
-	err = store.Create(config.Dir, store.Draft{
+	err = store.Create(to.Dir, store.Draft{
 		Replace: true,
 		Fill: func(s *store.Store) error {
-			if r.draft.store = s; r.Against != nil && r.draft.key.Signs(tidyCheckpoint(r.Against)) == 0 {
+			if r.Against != nil && r.key.Signs(trail.Tidy(r.Against)) == 0 {
 				return errors.New("the checkpoint that you gave is not one of this backup's store: name another")
 			}
 			if err := opened.Load(ctx, s); err != nil {
 				return err
 			}
-			if err := r.verify(ctx); err != nil {
+			verdict, err := verify.Draft(ctx, s, r.key)
+			if err != nil {
 				return err
+			} else if verdict.Fault != "" {
+				return fmt.Errorf("it doesn't verify (%s): use another backup", verdict.Fault)
 			}
-			return r.draft.Index(ctx, nil) // a backup has none
+			r.Records = verdict.Records
+			return index.Prepare(ctx, s, nil) // a backup has none
 		},
-		Look: r.look, Finish: r.finish, Placed: func() error { return trail.Keep(keyDir, r.checkpoint) },
+		Look: r.look, Finish: r.finish, Placed: func() error { return trail.Keep(to.KeyDir, r.checkpoint) },
 	})
-	return r.Restored, masked(err)
+	return r.Restored, err
 }
 
 type restorer struct {
 	Restoring
 	Restored
-	keyDir string
-	draft  *Gate
+	Target
+	// key is the backup's.
+	key *trail.Key
 	// there is the key in the key folder, if it has a sound one.
 	there      *trail.Key
 	old        oldStore
@@ -116,25 +140,16 @@ type oldStore struct {
 func (old oldStore) trusted() bool { return old.sound && !old.halted }
 
 func (r *restorer) findKey(h backup.Header) (err error) {
-	if r.there, _ = trail.LoadKey(r.keyDir); r.there != nil && r.there.Public == h.PublicKey {
+	if r.there, _ = trail.LoadKey(r.KeyDir); r.there != nil && r.there.Public == h.PublicKey {
 		h.Key = r.there.Private()
 	}
 	if h.Key == "" {
-		return fmt.Errorf("its signing key is neither in it nor in %s: put trail.key there, or name its folder with --key-dir", r.keyDir)
+		return fmt.Errorf("%w from it and from %s: put trail.key there, or name its folder", trail.ErrNoKey, r.KeyDir)
 	}
-	if r.draft.key, err = trail.ParseKey(h.Key); err != nil || r.draft.key.Public != h.PublicKey {
+	if r.key, err = trail.ParseKey(h.Key); err != nil || r.key.Public != h.PublicKey {
 		return errors.New("the signing key in it is damaged: use another backup")
 	}
 	return nil
-}
-
-func (r *restorer) verify(ctx context.Context) error {
-	report, err := r.draft.examine(ctx, Verification{})
-	if fault := verdictOf(report, Verification{}).Fault; err == nil && fault != "" {
-		return fmt.Errorf("it doesn't verify (%s): use another backup", fault)
-	}
-	r.Records = report.Records
-	return err
 }
 
 func (r *restorer) look(tx *store.Tx) {
@@ -145,14 +160,14 @@ func (r *restorer) look(tx *store.Tx) {
 	}
 	if r.there != nil {
 		size, fault := r.there.Head(tx)
-		old.unused = fault == nil && size == foundingRecords
+		old.unused = fault == nil && size == trail.Founding
 	}
 	for customer := range store.Erasures.All(tx) {
 		old.erased = append(old.erased, customer)
 	}
 	person, _ := store.Reviewers.Get(tx, r.By.Folded())
 	old.role, old.reviewers, old.nextAction = person.Role, store.Reviewers.List(tx, 0), books.Next(tx, books.Actions)
-	_, fault := r.draft.key.Head(tx)
+	_, fault := r.key.Head(tx)
 	if old.sound = fault == nil && tx.Err() == nil; old.publicKey == r.PublicKey {
 		old.lost = lostWork(tx, r.Records)
 	}
@@ -163,7 +178,7 @@ func (r *restorer) foreign() bool {
 	if r.there != nil {
 		return r.there.Public != r.PublicKey
 	}
-	return r.old.publicKey != "" && r.old.publicKey != r.PublicKey && r.draft.key.Signs(r.old.checkpoint) == 0
+	return r.old.publicKey != "" && r.old.publicKey != r.PublicKey && r.key.Signs(r.old.checkpoint) == 0
 }
 
 func (r *restorer) finish(draft *store.Store) (keepAs string, err error) {
@@ -173,11 +188,15 @@ func (r *restorer) finish(draft *store.Store) (keepAs string, err error) {
 	case r.old.trusted() && r.old.role != store.RoleLead:
 		return "", fmt.Errorf("%s is not a lead in the store that would be replaced: ask one to restore it", r.By)
 	}
-	record, err := r.loss()
+	record, err := r.loss(draft)
 	if err != nil {
 		return "", err
 	}
-	if err := r.record(record); err != nil {
+	plan := Plan{Record: record, Lossy: r.Lossy, Erased: r.old.erased}
+	if r.old.trusted() {
+		plan.Staff = r.old.reviewers
+	}
+	if r.Suspended, err = r.Record(draft, r.key, plan); err != nil {
 		return "", err
 	}
 	if r.Lossy && r.old.erased != nil {
@@ -185,109 +204,92 @@ func (r *restorer) finish(draft *store.Store) (keepAs string, err error) {
 			return "", err
 		}
 	}
-	if r.checkpoint, err = r.draft.Checkpoint(); err != nil {
+	if err := draft.View(func(tx *store.Tx) error { r.checkpoint = trail.Checkpoint(tx); return nil }); err != nil {
 		return "", err
 	}
 	if r.there == nil || r.foreign() {
-		if err := trail.SaveKey(r.keyDir, r.draft.key.Private()); err != nil {
+		if err := trail.SaveKey(r.KeyDir, r.key.Private()); err != nil {
 			return "", fmt.Errorf("can't write the signing key: %w", err)
 		}
 	}
 	if r.old.exists && !r.old.unused && (r.Lossy || !r.old.sound || r.old.halted) {
-		r.Replaced = filepath.Join(r.keyDir, replacedPrefix+time.Now().UTC().Format("20060102-150405.000")+".db")
+		r.Replaced = filepath.Join(r.KeyDir, ReplacedPrefix+time.Now().UTC().Format("20060102-150405.000")+".db")
 	}
 	return r.Replaced, nil
 }
 
 // loss holds the backup against every checkpoint that there is.
-func (r *restorer) loss() (record store.Restore, err error) {
-	kept, err := trail.Kept(r.keyDir)
+func (r *restorer) loss(draft *store.Store) (record store.Restore, err error) {
+	kept, err := trail.Kept(r.KeyDir)
 	if err != nil {
 		return record, err
 	}
-	key, newest := r.draft.key, int64(0)
-	err = r.draft.store.View(func(tx *store.Tx) error {
-		for _, checkpoint := range [][]byte{kept, r.old.checkpoint, tidyCheckpoint(r.Against)} {
-			if signs := key.Signs(checkpoint); signs > 0 {
+	var newest int64
+	err = draft.View(func(tx *store.Tx) error {
+		for _, checkpoint := range [][]byte{kept, r.old.checkpoint, trail.Tidy(r.Against)} {
+			if signs := r.key.Signs(checkpoint); signs > 0 {
 				r.Compared, newest = true, max(newest, signs)
-				r.Lossy = r.Lossy || key.Extends(tx, r.Records, checkpoint, "") != nil
+				r.Lossy = r.Lossy || r.key.Extends(tx, r.Records, checkpoint, "") != nil
 			}
 		}
 		record.Skipped = r.old.nextAction - books.Next(tx, books.Actions)
 		return nil
 	})
 	r.Lost = max(newest-r.Records, 0)
-	const accept = "--accept-loss gives that up, and open holds then need reopening"
+
 	switch blind := !r.Compared && r.old.exists && !r.old.unused; {
 	case err != nil:
 		return record, err
 	case r.Lossy && !r.AcceptLoss && r.Lost > 0:
 		return record, fmt.Errorf("it is older than the newest checkpoint: it ends at record %d, and %d were signed for. "+
-			"Use a newer backup; or %s", r.Records, newest, accept)
+			"Use a newer backup; or %w", r.Records, newest, ErrWouldLose)
 	case r.Lossy && !r.AcceptLoss:
-		return record, errors.New("it lacks what the newest checkpoint signs for. Use a newer backup; or " + accept)
+		return record, fmt.Errorf("it lacks what the newest checkpoint signs for. Use a newer backup; or %w", ErrWouldLose)
 	case blind && !r.AcceptLoss:
-		return record, errors.New("no checkpoint is left to tell whether anything was recorded after it. Give one with --against; or " + accept)
+		return record, fmt.Errorf("no checkpoint is left to tell whether anything was recorded after it. Give one; or %w", ErrWouldLose)
 	case !r.Lossy && (r.Compared || !r.AcceptLoss):
 		return store.Restore{}, nil
 	}
 	// The billing system takes an action's id as its idempotency key, so no id may be given out twice.
 	r.Lossy, record.Lost, record.Skipped = true, r.Lost, max(record.Skipped, 1)
 	record.Paid, record.Keys = r.old.lost.Paid, r.old.lost.Keys
-	if record.Blind = !r.old.sound || key.Signs(r.old.checkpoint) < newest; record.Blind {
+	if record.Blind = !r.old.sound || r.key.Signs(r.old.checkpoint) < newest; record.Blind {
 		record.Skipped += r.Lost + unknownIDs
 	}
 	record.Blind = record.Blind || r.old.lost.Blind
 	return record, nil
 }
 
-// record comes before anything expires, which would tell a customer that nothing was paid.
-func (r *restorer) record(record store.Restore) error {
-	return r.draft.append(func(t *txn) error {
-		if r.old.trusted() { // finish found them a lead there, which they may have become since the backup
-			t.actor, t.role = r.By, store.RoleLead
-		} else if err := t.become(r.By, lead("restore it")); err != nil {
-			return err
+// lostWork reads, from a store that a backup is about to replace, what was applied after the backup's last record. The
+// restored store keeps that, so that it doesn't pay it again. What the lost records imported can't be kept.
+func lostWork(old *store.Tx, records int64) (lost store.Restore) {
+	seen := map[store.ActionID]bool{"": true}
+	for n := records + 1; ; n++ {
+		record, ok := trail.Read(old, n)
+		if !ok {
+			break
 		}
-		store.Marks.Delete(t.Tx, unscrubbed) // these files are new
-		if t.record(store.Record{Type: store.EventRestored, Restore: &record}); !r.Lossy {
-			return nil
+		if earlier := record.Restore; earlier != nil { // what that restore kept would be lost with it
+			lost.Paid, lost.Keys, lost.Blind = append(lost.Paid, earlier.Paid...), append(lost.Keys, earlier.Keys...), lost.Blind || earlier.Blind
 		}
-		if r.old.trusted() {
-			t.matchReviewers(r.old.reviewers)
+		lost.Blind = lost.Blind || record.Import != nil || record.Dispute != nil
+		a, _ := store.Actions.Get(old, record.Action)
+		if a.Status == store.Applied && a.AppliedIn > records && record.Origin != nil && record.Origin.Key != "" {
+			lost.Keys = append(lost.Keys, record.Origin.Key)
 		}
-		for _, id := range slices.Concat(store.Queue.List(t.Tx, 0), store.Parked.List(t.Tx, 0)) {
-			a, _ := store.Actions.Get(t.Tx, id)
-			t.advance(a, store.EventSuspended, store.Record{})
-			r.Suspended++
+		if seen[a.ID] || a.Status != store.Applied || a.AppliedIn <= records {
+			continue
 		}
-		for _, id := range store.Outbox.List(t.Tx, 0) {
-			a, _ := store.Actions.Get(t.Tx, id)
-			const why = "it was owed in a backup that was restored, and may since have been paid or voided"
-			t.stopForLead(t.payoutEvent(a, store.EventPayoutUnknown, why), why)
+		seen[a.ID] = true
+		if record.Version == 1 {
+			a = books.Upgraded(a)
 		}
-		for _, token := range store.Tokens.List(t.Tx, 0) { // any of them may have been revoked since
-			if live(token, t.now) {
-				t.revoke(token)
-			}
-		}
-		for _, customer := range r.old.erased {
-			t.erase(customer)
-		}
-		return nil
-	})
-}
-
-// matchReviewers makes the staff who they were in the store that is replaced, so that a backup brings nobody back.
-func (t *txn) matchReviewers(staff []store.Reviewer) {
-	for _, person := range store.Reviewers.List(t.Tx, 0) {
-		if !slices.ContainsFunc(staff, func(now store.Reviewer) bool { return now.Name.Folded() == person.Name.Folded() }) {
-			t.record(store.Record{Type: store.EventReviewerRemoved, Reviewer: &person})
+		if claim, has := books.ClaimOf(a); has && (a.Settled() || a.Payout.MayHaveLeft() || a.Token) {
+			claim.Stands, claim.Payout.Result, claim.Payout.Sent.Batch = false, "", 0
+			lost.Paid = append(lost.Paid, claim)
 		}
 	}
-	for _, person := range staff {
-		if was, _ := store.Reviewers.Get(t.Tx, person.Name.Folded()); was != person {
-			t.record(store.Record{Type: store.EventReviewerSet, Reviewer: &person})
-		}
-	}
+	slices.Sort(lost.Keys)
+	lost.Keys = slices.Compact(lost.Keys)
+	return lost
 }

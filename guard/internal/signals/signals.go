@@ -1,4 +1,5 @@
-package guard
+// Package signals looks up what a careful reviewer would before deciding a hold.
+package signals
 
 import (
 	"cmp"
@@ -7,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"countersign/guard/internal/index"
+	"countersign/guard/internal/notice"
 	"countersign/store"
 )
 
@@ -32,6 +35,42 @@ const (
 	TopicSimilar Topic = "similar"
 )
 
+// Order is one of the customer's orders, with what has gone back on it outside the gate.
+type Order struct {
+	store.Invoice
+	Outside     []store.PastRefund
+	ChargedBack store.Cents
+}
+
+// Reader looks into holds, within one transaction.
+type Reader struct {
+	tx  *store.Tx
+	now time.Time
+	// decided is the team's latest decisions.
+	decided []store.Action
+	// indexed is set once the index has been read.
+	indexed *store.Tx
+}
+
+// NewReader reads what all holds are compared with.
+func NewReader(tx *store.Tx, now time.Time) *Reader {
+	return &Reader{tx: tx, now: now, decided: latestDecided(tx)}
+}
+
+// Of lists a hold's signals, given its customer's orders.
+func (r *Reader) Of(a store.Action, orders []Order) []Signal {
+	if a.Status != store.Held {
+		return nil
+	}
+	signals := []Signal{r.earlierRefunds(a, orders), r.sameSizeOutside(a, orders), chargeback(orders)}
+	if i := slices.IndexFunc(orders, func(o Order) bool { return o.ID == a.Invoice }); i >= 0 {
+		signals = append(signals, highRisk(a, orders[i]))
+		signals = append(signals, r.returnRates(a, orders[i].Lines)...)
+	}
+	signals = append(signals, precedents(a, r.decided))
+	return slices.DeleteFunc(signals, func(s Signal) bool { return s.Text == "" })
+}
+
 // When a signal warns. One earlier refund, or one return of a product, is ordinary in any shop.
 const (
 	earlierDays      = 90
@@ -49,55 +88,14 @@ const (
 	precedentsKept = 10
 )
 
-// Warnings lists the signals that warn, each in a word or two.
-func Warnings(signals []Signal) (warnings []string) {
-	for _, signal := range signals {
-		if signal.Warning != "" && !slices.Contains(warnings, signal.Warning) {
-			warnings = append(warnings, signal.Warning)
-		}
-	}
-	return warnings
-}
+func (r *Reader) isRecent(at time.Time) bool { return r.now.Sub(at) <= earlierDays*24*time.Hour }
 
-// Warnings returns the [Warnings] of each of these actions, which is quicker than reading their cards.
-func (g *Gate) Warnings(actions []store.Action) (warnings map[store.ActionID][]string, err error) {
-	err = g.read(func(t *txn) error {
-		read := func(t *txn) {
-			warnings = map[store.ActionID][]string{}
-			decided := t.latestDecided()
-			for _, a := range actions {
-				warnings[a.ID] = Warnings(t.signals(a, t.invoices(a.Customer), decided))
-			}
-		}
-		t.rehearse(3, read)
-		read(t)
-		return nil
-	})
-	return warnings, err
-}
-
-// signals looks into a hold, given its customer's orders and the team's latest decisions.
-func (t *txn) signals(a store.Action, orders []Invoice, decided []store.Action) []Signal {
-	if a.Status != store.Held {
-		return nil
-	}
-	signals := []Signal{t.earlierRefunds(a, orders), t.sameSizeOutside(a, orders), chargeback(orders)}
-	if i := slices.IndexFunc(orders, func(o Invoice) bool { return o.ID == a.Invoice }); i >= 0 {
-		signals = append(signals, highRisk(a, orders[i]))
-		signals = append(signals, t.returnRates(a, orders[i].Lines)...)
-	}
-	signals = append(signals, precedents(a, decided))
-	return slices.DeleteFunc(signals, func(s Signal) bool { return s.Text == "" })
-}
-
-func (t *txn) isRecent(at time.Time) bool { return t.now.Sub(at) <= earlierDays*24*time.Hour }
-
-func (t *txn) earlierRefunds(a store.Action, orders []Invoice) Signal {
+func (r *Reader) earlierRefunds(a store.Action, orders []Order) Signal {
 	var refunds, replacements int
 	var sums store.Sums
-	for _, id := range store.Requests.Of(a.Customer).Backward().List(t.Tx, requestsRead) {
-		switch earlier, _ := store.Actions.Get(t.Tx, id); {
-		case earlier.Status != store.Applied || !t.isRecent(earlier.DecidedAt):
+	for _, id := range store.Requests.Of(a.Customer).Backward().List(r.tx, requestsRead) {
+		switch earlier, _ := store.Actions.Get(r.tx, id); {
+		case earlier.Status != store.Applied || !r.isRecent(earlier.DecidedAt):
 		case earlier.Is(store.Replacement):
 			replacements++
 		case earlier.Refunds() && earlier.Amount > 0:
@@ -107,7 +105,7 @@ func (t *txn) earlierRefunds(a store.Action, orders []Invoice) Signal {
 	}
 	for _, order := range orders {
 		for _, refund := range order.Outside {
-			if t.isRecent(refund.At) {
+			if r.isRecent(refund.At) {
 				refunds++
 				sums.Add(refund.Amount, order.Currency)
 			}
@@ -123,7 +121,7 @@ func (t *txn) earlierRefunds(a store.Action, orders []Invoice) Signal {
 	if had == nil {
 		return Signal{}
 	}
-	signal := Signal{Topic: TopicEarlier, Text: fmt.Sprintf("%s in the last %d days", listOf(had), earlierDays)}
+	signal := Signal{Topic: TopicEarlier, Text: fmt.Sprintf("%s in the last %d days", notice.List(had), earlierDays)}
 	if n := refunds + replacements; n >= manyEarlier && replacements == 0 {
 		signal.Warning = counted(n, "earlier refund")
 	} else if n >= manyEarlier {
@@ -140,11 +138,11 @@ func counted(n int, noun string) string {
 }
 
 // sameSizeOutside finds a refund that someone may have made by hand for this very request.
-func (t *txn) sameSizeOutside(a store.Action, orders []Invoice) Signal {
+func (r *Reader) sameSizeOutside(a store.Action, orders []Order) Signal {
 	for _, order := range orders {
 		for _, refund := range order.Outside {
 			sameSize := a.Amount > 0 && refund.Amount == a.Amount && order.Currency == a.Currency
-			if !sameSize || order.ID != a.Invoice && !t.isRecent(refund.At) {
+			if !sameSize || order.ID != a.Invoice && !r.isRecent(refund.At) {
 				continue
 			}
 			where := "this order"
@@ -158,7 +156,7 @@ func (t *txn) sameSizeOutside(a store.Action, orders []Invoice) Signal {
 	return Signal{}
 }
 
-func chargeback(orders []Invoice) Signal {
+func chargeback(orders []Order) Signal {
 	for _, order := range orders {
 		if order.ChargedBack > 0 {
 			text := fmt.Sprintf("their bank took back %s on order %s", order.Currency.Format(order.ChargedBack), order.Name())
@@ -169,7 +167,7 @@ func chargeback(orders []Invoice) Signal {
 }
 
 // highRisk says nothing if a rule has read the risk, since its finding is on the card already.
-func highRisk(a store.Action, order Invoice) Signal {
+func highRisk(a store.Action, order Order) Signal {
 	ruled := slices.ContainsFunc(a.Findings, func(f store.Finding) bool {
 		return slices.ContainsFunc(f.Figures, func(figure store.Figure) bool { return figure.Name == "risk" })
 	})
@@ -179,7 +177,7 @@ func highRisk(a store.Action, order Invoice) Signal {
 	return Signal{Topic: TopicRisk, Text: "the platform rates this order a high risk of fraud", Warning: "high risk"}
 }
 
-func (t *txn) returnRates(a store.Action, lines []store.Line) (signals []Signal) {
+func (r *Reader) returnRates(a store.Action, lines []store.Line) (signals []Signal) {
 	if a.Kind != store.Refund && !a.Is(store.Replacement) {
 		return nil
 	}
@@ -188,7 +186,7 @@ func (t *txn) returnRates(a store.Action, lines []store.Line) (signals []Signal)
 		if line.Kind != store.LineItem || !slices.Contains(asked, line.ID) {
 			continue
 		}
-		orders, returned := t.productReturns(line)
+		orders, returned := r.productReturns(line)
 		if returned == 0 {
 			continue
 		}
@@ -201,16 +199,27 @@ func (t *txn) returnRates(a store.Action, lines []store.Line) (signals []Signal)
 	return signals
 }
 
+// productReturns counts the recent orders that had a line's product, and those of them in which it was refunded or replaced.
+func (r *Reader) productReturns(line store.Line) (orders, returned int) {
+	if index.Product(line) == "" {
+		return 0, 0
+	}
+	if r.indexed == nil {
+		r.indexed = index.Current(r.tx)
+	}
+	return index.RecentReturns(r.indexed, line)
+}
+
 // latestDecided is people's decisions among the newest actions, the latest first. A backlog could hide them all, so it
 // also reads the actions from just before the oldest hold.
-func (t *txn) latestDecided() []store.Action {
-	actions := store.Actions.Backward().List(t.Tx, precedentsRead)
-	if oldest := store.Expiries.List(t.Tx, 1); oldest != nil && len(actions) == precedentsRead {
+func latestDecided(tx *store.Tx) []store.Action {
+	actions := store.Actions.Backward().List(tx, precedentsRead)
+	if oldest := store.Expiries.List(tx, 1); oldest != nil && len(actions) == precedentsRead {
 		from := actions[len(actions)-1]
-		if hold, _ := store.Actions.Get(t.Tx, oldest[0]); hold.ID != "" && hold.ProposedIn < from.ProposedIn {
+		if hold, _ := store.Actions.Get(tx, oldest[0]); hold.ID != "" && hold.ProposedIn < from.ProposedIn {
 			from = hold
 		}
-		actions = append(actions, store.Actions.Backward().After(from.ID).List(t.Tx, precedentsRead)...)
+		actions = append(actions, store.Actions.Backward().After(from.ID).List(tx, precedentsRead)...)
 	}
 	actions = slices.DeleteFunc(actions, func(a store.Action) bool {
 		return a.DecidedBy == "" || a.Status == store.Held || a.Payout.State == store.PayoutVoided
@@ -262,7 +271,7 @@ func precedents(a store.Action, decided []store.Action) Signal {
 		why := strings.ReplaceAll(string(latestRefusal), "_", " ")
 		outcomes = append(outcomes, fmt.Sprintf("rejected %d (lately: %s)", rejected, why))
 	}
-	signal := Signal{Topic: TopicSimilar, Text: fmt.Sprintf("of the last %d like it, the team %s", total, listOf(outcomes))}
+	signal := Signal{Topic: TopicSimilar, Text: fmt.Sprintf("of the last %d like it, the team %s", total, notice.List(outcomes))}
 	if total >= enoughPrecedents && 2*rejected > total {
 		signal.Warning = "usually rejected"
 	}

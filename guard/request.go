@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,12 +12,75 @@ import (
 	"countersign/guard/internal/facts"
 	"countersign/guard/internal/orders"
 	"countersign/guard/internal/policy"
+	"countersign/guard/internal/promise"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
 
-// weighed is a request with all that the store has to say about it.
-type weighed struct {
+// request is a proposal on its way through the gate.
+type request struct {
+	Proposal
+	invalid  error
+	origin   store.Origin
+	evidence store.Evidence
+	answers  []store.Answer
+	// chat is set for our own agent, for which the gate finds grants and spots repeats itself.
+	chat bool
+	// unjudged is set until a model has been asked whatever the rules would ask it.
+	unjudged bool
+	limits   CallerLimits
+	// promised are terms outside policy in its reason, or under a role that only may be the agent's. They are kept apart from
+	// the evidence, whose digest tells a retry from a new proposal.
+	promised []string
+	// email is the customer's, if that is how they were named.
+	email string
+}
+
+func newRequest(agent store.Name, proposal Proposal) *request {
+	r := &request{origin: store.Origin{Agent: agent}}
+	if r.Proposal, r.invalid = proposal.checked(); r.invalid != nil {
+		return r
+	}
+	if r.Key != "" {
+		r.origin.Key = keyHash("given", string(agent), r.Key)
+	}
+	r.evidence = r.Proposal.evidence()
+	for _, line := range r.evidence.Transcript {
+		if line.Role == store.SpeakerAgent || line.Role == store.SpeakerDraft {
+			r.evidence.Terms = append(r.evidence.Terms, promises(line.Text)...)
+		} else if policy.ForTheShop(line.Role) {
+			r.promised = append(r.promised, promises(line.Text)...)
+		}
+	}
+	r.promised = slices.Concat(r.promised, promises(r.evidence.Reason), promises(r.evidence.Reasoning))
+	if typed := strings.TrimSpace(string(proposal.Customer)); typed != string(r.Customer) {
+		r.email = Redact(typed)
+	}
+	r.evidence.Terms = distinct(r.evidence.Terms, Redact)
+	return r
+}
+
+// distinct says that only its key tells the request from another: it asks for a bare amount, or for units that are free.
+func (r *request) distinct(free map[store.LineID]int) bool {
+	if r.Key == "" || r.Units == nil {
+		return r.Key != "" && r.Amount != "" && r.Lines == nil && r.Kind == store.Refund
+	}
+	return !slices.ContainsFunc(r.Lines, func(id store.LineID) bool { return free[id] < max(r.Units[id], 1) })
+}
+
+func promises(text string) (terms []string) {
+	for _, kind := range promise.Find(text) {
+		terms = append(terms, string(kind))
+	}
+	return terms
+}
+
+func keyHash(parts ...string) store.KeyHash {
+	return store.KeyHash(fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))))
+}
+
+// prepared is a request with all that the store has to say about it.
+type prepared struct {
 	policy.Input
 	origin store.Origin
 	// earlier is the action that already answers it, if any. If replayed, it came under the same key.
@@ -26,8 +90,8 @@ type weighed struct {
 	holdsOnOrder int
 }
 
-// weigh only reads, so it also serves to find which questions a model must be asked before the transaction.
-func (t *txn) weigh(r *request) (w weighed, err error) {
+// prepare only reads, so it also serves to find which questions a model must be asked before the transaction.
+func (t *txn) prepare(r *request) (w prepared, err error) {
 	if r.invalid != nil {
 		return w, r.invalid
 	}
@@ -36,10 +100,10 @@ func (t *txn) weigh(r *request) (w weighed, err error) {
 	if err != nil {
 		return w, err
 	}
-	if c.Balance.Unpriced && r.chat { // the customer can name an item, and a person then settles the amount
+	if c.Balance.Unpriced && r.chat { // the customer can name an item, and a person then sets the amount
 		asked.Lines, asked.Units = nil, nil
 	}
-	w = weighed{origin: r.origin, Input: policy.Input{Customer: r.Customer, Action: t.nextAction(), Evidence: r.evidence}}
+	w = prepared{origin: r.origin, Input: policy.Input{Customer: r.Customer, Action: t.nextAction(), Evidence: r.evidence}}
 	w.Evidence.Digest, w.Evidence.Answers = r.digest(asked.Money(), r.evidence), r.answers
 	if use, ok := store.Keys.Get(t.Tx, r.origin.Key); ok {
 		return t.replay(use, r, w.Evidence.Digest)
@@ -53,8 +117,8 @@ func (t *txn) weigh(r *request) (w weighed, err error) {
 		return w, err
 	}
 	w.origin.Key, w.earlier = t.earlier(r, c, asked, w.Terms)
-	w.Evidence.CustomerName = cmp.Or(profile(t.Tx, c.Customer).Name, r.named())
-	if w.Evidence.Order = c.OrderEvidence(w.Terms); erased(t.Tx, r.Customer) {
+	w.Evidence.CustomerName = cmp.Or(facts.Profile(t.Tx, c.Customer).Name, r.named())
+	if w.Evidence.Order = c.OrderEvidence(w.Terms); facts.Erased(t.Tx, r.Customer) {
 		w.Evidence.CustomerName = ""
 	}
 	w.Evidence.Terms = distinct(slices.Concat(r.evidence.Terms, r.promised), Redact)
@@ -95,15 +159,15 @@ func (t *txn) nextAction() store.ActionID {
 	return store.ActionID(fmt.Sprint("H-", books.Next(t.Tx, books.Actions)))
 }
 
-func (t *txn) replay(use store.KeyUse, r *request, digest string) (weighed, error) {
+func (t *txn) replay(use store.KeyUse, r *request, digest string) (prepared, error) {
 	earlier, _ := store.Actions.Get(t.Tx, use.Action)
 	first, ok := trail.Unseal[store.Evidence](t.Tx, earlier.Customer, use.Evidence)
 	// Erasing takes the digest with it. A retry must still get its answer, and not the advice to ask under a new key.
-	retry := !ok && earlier.Customer == r.Customer && earlier.Kind == r.Kind && erased(t.Tx, r.Customer)
+	retry := !ok && earlier.Customer == r.Customer && earlier.Kind == r.Kind && facts.Erased(t.Tx, r.Customer)
 	if first.Digest != digest && !retry {
-		return weighed{}, fmt.Errorf("this key was used for a different proposal (%s): give this one a new key", earlier.ID)
+		return prepared{}, fmt.Errorf("this key was used for a different proposal (%s): give this one a new key", earlier.ID)
 	}
-	return weighed{earlier: current(earlier, t.now), replayed: true}, nil
+	return prepared{earlier: books.Current(earlier, t.now), replayed: true}, nil
 }
 
 // askedInChat tells our own agent's credits apart by customer, amount and thread, and its plan changes by plan. It
