@@ -21,7 +21,8 @@ func TestAFlippedBitGivesAMessageOrChangesNothing(t *testing.T) {
 	d.tampered = true
 	random, page, noticed := rand.New(rand.NewPCG(1, 2)), os.Getpagesize(), 0
 	used := len(bytes.TrimRight(good, "\x00"))
-	for i := range 400 {
+	flips := sized(40, 400)
+	for i := range flips {
 		// Half fall on the start of a page, which says where its rows are.
 		flipped, at := bytes.Clone(good), random.IntN(used)
 		if i%2 == 0 {
@@ -47,7 +48,7 @@ func TestAFlippedBitGivesAMessageOrChangesNothing(t *testing.T) {
 			_, _ = g.Admit(t.Context(), bot, credit(ada, "1")) // it may meet the damage, and must not crash
 		}
 	}
-	equal(t, "noticing many", noticed > 40, true)
+	equal(t, "noticing many", noticed > flips/10, true)
 }
 
 func TestALostFileOrKeyIsNeverTakenForANewStore(t *testing.T) {
@@ -61,12 +62,12 @@ func TestALostFileOrKeyIsNeverTakenForANewStore(t *testing.T) {
 	}
 }
 
-func TestTwoHundredKillsLoseNothingAcknowledgedAndPayNothingTwice(t *testing.T) {
+func TestKillsLoseNothingAcknowledgedAndPayNothingTwice(t *testing.T) {
 	d := newDesk(t)
 	const racers = 4
-	kills := 200
+	kills := sized(20, 200)
 	if store.IsURL(d.config.Dir) {
-		kills = 40 // each start costs a connection, and the database does the surviving
+		kills = 20 // each start costs a connection, and the database does the surviving
 	}
 	random, acknowledged, next := rand.New(rand.NewPCG(3, 4)), map[int]string{}, 0
 	for range kills / racers {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -24,6 +25,14 @@ const (
 	auditor  store.Name = "abe"
 	bot      store.Name = "bot"
 )
+
+// sized is how many times to try something: a few, or many if CONSOLE_TEST_LONG is set, as it is in CI.
+func sized(few, many int) int {
+	if os.Getenv("CONSOLE_TEST_LONG") != "" {
+		return many
+	}
+	return few
+}
 
 // tester is what testing.T, testing.B and rapid.T have in common.
 type tester interface {

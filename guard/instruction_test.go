@@ -158,6 +158,16 @@ func TestAfterARestoreWithNoOldStoreEveryCardWarnsUntilAnExport(t *testing.T) {
 	p.is(p.card(a).Action, store.Held, "refund")
 }
 
+func TestASecondRestoreKeepsWhatTheFirstCouldNotSee(t *testing.T) {
+	p := newParcels(t)
+	backup := p.backup()
+	p.export(2500) // a restore can't keep what was imported
+	for range 2 {
+		must(p.restore(backup, true))
+		p.admit(mugs(store.Refund, 1), store.Held, "refund", "order:unverified")
+	}
+}
+
 func TestAVoidedRefundReopensForWhatIsLeft(t *testing.T) {
 	p := newParcels(t)
 	a := p.owe("100")

@@ -175,6 +175,7 @@ func TestErasingRemovesOneCustomersTextAndTheTrailStillVerifies(t *testing.T) {
 	d.approve(waiting)
 
 	must(d.Import(t.Context(), lead, smallShop(), guard.Importing{}))
+	d.hold(with(credit(ada, "6"), func(p *guard.Proposal) { p.CustomerName = "Ada Quill" }))
 	erased(true)
 	replaced := must(d.restore(older, true)).Replaced
 	erased(true)

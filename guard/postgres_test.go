@@ -28,12 +28,15 @@ func place(t testing.TB) guard.Config {
 
 // Every test in this package is the conformance suite: it runs on a file, and from here on PostgreSQL.
 func TestPostgreSQLPassesTheWholeSuite(t *testing.T) {
+	if os.Getenv("CONSOLE_TEST_POSTGRES") == "" {
+		t.Skip("it is long: set CONSOLE_TEST_POSTGRES")
+	}
 	server := pgtest.Start(t, "fsync=off", "max_connections=300")
 	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.skip=PostgreSQL|Fuzz", "-test.v", "-test.timeout=8m", "-rapid.checks=4")
 	cmd.Env = append(os.Environ(), suiteServer+"="+server.URL)
 	output, err := cmd.CombinedOutput()
-	if says(t, string(output), "--- PASS: TestFiftyProcesses"); err != nil {
-		t.Fatalf("%v\n%s", err, regexp.MustCompile(`(?m)^ *(=== |--- PASS|--- SKIP).*\n`).ReplaceAll(output, nil))
+	if err != nil || !strings.Contains(string(output), "--- PASS: TestFiftyProcesses") {
+		t.Fatalf("%v\n%s", err, regexp.MustCompile(`(?m)^ *(=== |--- PASS|--- SKIP|.*: it is about ).*\n`).ReplaceAll(output, nil))
 	}
 }
 

@@ -31,7 +31,7 @@ type oracle struct {
 
 // The run is the same each time, unless -rapid.seed or -rapid.checks asks for another.
 func TestThePromisesHoldThroughAnyHistory(t *testing.T) {
-	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "15", "rapid.steps": "50", "rapid.nofailfile": "true"}
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": fmt.Sprint(sized(3, 15)), "rapid.steps": "50", "rapid.nofailfile": "true"}
 	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
 	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil {
