@@ -123,6 +123,8 @@ type Invoice struct {
 	Captured, Refunded, Held, Left store.Cents
 	// ChargedBack is the part of Refunded that the bank took.
 	ChargedBack store.Cents
+	// Owed is the part of Refunded that is approved, and that the billing system isn't known to have carried out.
+	Owed store.Cents
 	// Doubt says why more may be left, and LeftAtMost is how much. Without doubt, that is Left.
 	Doubt      string
 	LeftAtMost store.Cents
@@ -151,6 +153,12 @@ func invoiceOf(b orders.Balance) Invoice {
 		Invoice: b.Invoice, Captured: b.Captured, Refunded: b.Refunded, ChargedBack: b.ChargedBack, Held: b.Held, Left: b.Left(),
 		Doubt: b.Doubt, LeftAtMost: b.LeftAtMost(), UnpaidAtMost: b.UnpaidAtMost(),
 		Unverified: b.Unverified, UnitsLeft: b.Free(), Outside: b.Outside, Claims: b.Covering(),
+	}
+	for _, c := range b.Claims() {
+		open := c.Payout.State != "" && c.Payout.State != store.PayoutSettled
+		if c.Status == store.Applied && open && c.Currency == b.Currency {
+			invoice.Owed += c.Amount
+		}
 	}
 	_, cancelled := b.Last(store.Cancellation, true)
 	invoice.Cancelled = b.Cancelled || cancelled

@@ -28,6 +28,8 @@ func TestARefundIsHeldEditedApprovedAndTold(t *testing.T) {
 	u.presses("e", "jjjj", "space", "j", "space")
 	u.sees("Pays $7.96 of the $10.24 proposed")
 	u.presses("enter", "y")
+	u.sees("Chat (2) has the notice", "▸ Waiting 12") // the screen stays where it was
+	u.presses("2")
 	u.sees("We have refunded $7.96 on invoice 341", "from the gate")
 	expect(t, u.app, "H-16", store.Applied, 796)
 

@@ -78,7 +78,8 @@ func TestEveryViewFitsAndKeepsOutsideTextHarmless(t *testing.T) {
 	u := sit(t, a)
 	for _, step := range []struct{ keys, shows string }{
 		{"2", "aren't playing anyone"}, {"1 G", "Zed"}, {"R", "only a DEMO"}, {"/ zzz", "No customer matches"},
-		{"ctrl+u Zed enter", "^n new"}, {"up enter", "your support rep"}, {"ctrl+t", "Began with"}, {"esc ctrl+p", "Turn 1 of 1"},
+		{"ctrl+u Zed enter", "^n new"}, {"up enter", "your support rep"}, {"", "browse ^t threads"},
+		{"ctrl+t", "Began with"}, {"esc ctrl+p", "Turn 1 of 1"},
 		{"esc ctrl+o", "H-2 Refund"}, {"a", "Approve H-2"}, {"n e", "Edit H-2"}, {"tab x", "Amount"}, {"esc r", "Why reject"},
 		{"tab " + unruly[:15] + " enter enter", "Reject H-2:"}, {"n esc t", "The conversation"}, {"esc enter", "esc close"}, {"esc g", "H-1 Credit"},
 		{"t", "The conversation"}, {"esc x", "Escalate H-1"}, {"esc i", "Ask the customer"}, {"esc n", "private note"}, {"esc S", "Sort by"},

@@ -30,21 +30,26 @@ func (c *console) header() look.Block {
 			fit(func(brevity int) (string, string) { return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) }),
 		}
 	}
-	tabs := c.tabBar(1)
-	for brevity := 2; brevity <= 4 && look.Width(tabs) > width+1; brevity++ {
-		tabs = c.tabBar(brevity)
+	var tabs string
+	for brevity := 1; brevity <= 4; brevity++ {
+		if tabs = strings.TrimSuffix(c.tabBar(brevity), " "); look.Width(tabs) <= c.size.Width {
+			break
+		}
 	}
-	return look.Block{" " + look.Fit(tabs, width+1), fit(func(brevity int) (string, string) {
+	return look.Block{look.Fit(tabs, c.size.Width), fit(func(brevity int) (string, string) {
 		return c.people(min(brevity, 3)), c.modelState(min(brevity, 3)) + "  " + c.trailState(brevity)
 	})}
 }
+
+// raisedDigits number the tabs where there is no room for a space after each, and still keep one tab from the next.
+var raisedDigits = []rune("¹²³⁴⁵⁶⁷⁸⁹")
 
 func (c *console) tabBar(brevity int) string {
 	styles := c.env.Styles
 	waiting := c.env.Overview.Holds - c.env.Overview.Returns
 	var parts []string
 	pad, gap := " ", ""
-	if brevity > 1 {
+	if brevity > 2 {
 		pad, gap = "", " "
 	}
 	if brevity == 0 {
@@ -52,8 +57,8 @@ func (c *console) tabBar(brevity int) string {
 	}
 	for i, t := range c.tabs {
 		number, name, badge := fmt.Sprint(i+1, " "), string(t.name), ""
-		if brevity > 2 {
-			number = fmt.Sprint(i + 1)
+		if brevity > 1 {
+			number = string(raisedDigits[i])
 		}
 		if badged, ok := t.Screen.(screen.Badged); ok && badged.Badge() != "" {
 			badge = " " + badged.Badge()
@@ -114,8 +119,10 @@ func (c *console) people(brevity int) string {
 	if overview.ShiftClosed {
 		shift = styles.Blocked.Bold(true).Render("shift closed")
 	}
-	reviewer := look.Cut(view.Line(string(c.env.App.Reviewer)), longest) + " " +
-		styles.Faint.Render("("+view.Line(cmp.Or(string(overview.Role), "no role"))+")")
+	reviewer := look.Cut(view.Line(string(c.env.App.Reviewer)), longest)
+	if c.Showing() != screen.Training { // a drill has a role of its own
+		reviewer += " " + styles.Faint.Render("("+view.Line(cmp.Or(string(overview.Role), "no role"))+")")
+	}
 	parts := slices.DeleteFunc([]string{kind, shift, reviewer, persona}, func(part string) bool { return part == "" })
 	return strings.Join(parts, styles.Faint.Render(" · "))
 }

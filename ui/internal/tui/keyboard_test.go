@@ -68,9 +68,33 @@ func TestHelpStartsWithTenKeysAndThenTheScreenInView(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
 	u.presses("?")
-	u.sees("The ten keys that matter 3 Go to Holds", "h l Turn to the other lists", "Holds: after deciding u Take back")
+	u.sees("The ten keys that matter 3 Go to Holds", "h l Turn to the other lists", "Holds a Approve it as proposed")
 	u.presses("G")
 	u.sees("Show the next period")
+}
+
+func TestHelpOpensOverADialogAndLeadsBackToIt(t *testing.T) {
+	u := sit(t, demoShop(t))
+	u.opensHolds()
+	u.presses("e", "?")
+	u.sees("Picking items space x Tick or untick")
+	u.presses("esc", "tab", "1.5", "f1")
+	u.sees("Help", "Switch between items and an amount")
+	u.presses("esc")
+	u.sees("Edit H-4", "1.5▏")
+}
+
+func TestEveryTabIsNamedAndSetApartAtEightyColumns(t *testing.T) {
+	u := sit(t, demoShop(t))
+	apart := func(holds string) func() bool {
+		return func() bool {
+			return strings.HasPrefix(u.frame, " ¹Personas  ²Chat  ³Holds "+holds+"  ⁴Audit  ⁵Policy  ⁶Training  ⁷Reports  ⁸Missed")
+		}
+	}
+	u.waitFor("the tabs", apart("(12)"))
+	u.opensHolds()
+	flood(t, u.app.Gate, 1)
+	u.waitFor("the tabs with a new hold", apart("(13) +1"))
 }
 
 const keysPage = `# Keys

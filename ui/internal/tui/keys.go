@@ -16,10 +16,16 @@ import (
 
 // keys are those that work just now.
 func (c *console) keys() bind.Map {
-	if top := c.dialog(); top != nil {
+	switch top := c.dialog().(type) {
+	case nil:
+		return bind.Active(append(c.inView().Keys(), c.everywhere())...)
+	case *dialog.Pager: // as Help itself is
 		return bind.Active(top.Keys()...)
+	default:
+		// It has no hint, since a dialog's own keys fill the footer.
+		list := bind.Binding{Keys: bind.Keys("? f1"), Do: bind.Run(func() { c.Open(help.New(c.env, append(top.Keys(), c.allKeys()...))) })}
+		return bind.Active(append(top.Keys(), bind.Map{Bindings: []bind.Binding{list}})...)
 	}
-	return bind.Active(append(c.inView().Keys(), c.everywhere())...)
 }
 
 func (c *console) everywhere() bind.Map {

@@ -23,7 +23,8 @@ func parcelShop(t *testing.T) *app.App {
 	order := func(id store.InvoiceID, state store.Fulfilment, lines ...store.Line) store.Invoice {
 		invoice := store.Invoice{
 			ID: id, Customer: "1", Date: a.Gate.Now().Add(-5 * 24 * time.Hour), Currency: store.USD, Lines: lines,
-			Fulfilment: state, PaymentMethod: "PayPal", Text: store.OrderText{Address: "12 Elm St, Leeds", Tracking: "UPS 1Z99"},
+			PaymentID: "pay-" + string(id), Fulfilment: state, PaymentMethod: "PayPal",
+			Text: store.OrderText{Address: "12 Elm St, Leeds", Tracking: "UPS 1Z99"},
 		}
 		for _, line := range lines {
 			invoice.Total += line.Amount
@@ -97,8 +98,13 @@ func TestARefundWaitsForItsReturnAndIsSettledByHand(t *testing.T) {
 	u.sees("Payouts 1")
 	u.presses("ctrl+f", "h-1", "enter")
 	u.sees("▸ Payouts 1", "s settle")
-	u.presses("s", "re_77", "enter")
-	u.sees("Settled H-1", "Payout settled · re_77")
+	u.sees("refunded $0.00 · owed $15.00")
+	u.presses("s")
+	u.sees("this sends nothing", "payment pay-#1001")
+	u.presses("re_77", "enter")
+	u.sees("Settled H-1", "No payouts are owed")
+	u.presses("ctrl+f", "re_77", "enter")
+	u.sees("Payout settled · re_77", "refunded $15.00 · left $60.00")
 	if told := lastTold(a); !strings.Contains(told, "We have refunded $15.00") || !strings.Contains(told, "PayPal") {
 		t.Errorf("the customer read %q", told)
 	}
@@ -142,7 +148,11 @@ func TestRequestsAreRaisedFromAnOrderAndNeedAColleague(t *testing.T) {
 	u.presses("ctrl+f", "#1002", "enter")
 	u.sees("Order #1002 for $80.00")
 	u.presses("x", "by phone", "enter")
-	u.sees("Raised H-3")
+	u.sees("Raised H-3", "o open H-3", "waiting $80.00")
+	u.presses("x")
+	u.sees("Its cancellation is waiting already")
+	u.presses("r")
+	u.sees("has been asked for already")
 	u.presses("esc")
 	u.sees("Record")
 
@@ -152,6 +162,72 @@ func TestRequestsAreRaisedFromAnOrderAndNeedAColleague(t *testing.T) {
 	u.sees("Send a replacement for #1001", "Wants in green", "Lamp")
 	u.presses("j")
 	u.sees("Cancel #1002, refund $80.00 to PayPal", "not shipped")
+}
+
+func TestSomeoneWhoWorksAloneGoesFromRaisingToApproving(t *testing.T) {
+	u := sit(t, parcelShop(t))
+	u.presses("ctrl+f", "1001", "enter")
+	u.sees("Order #1001 for $75.00")
+	u.presses("r", "+", "enter", "chipped", "enter")
+	u.sees("o open H-1")
+	u.presses("o")
+	u.sees("H-1 Refund $15.00", "a approve")
+	u.presses("a", "y")
+	u.sees("Payouts 1")
+	u.presses("ctrl+f", "1001", "enter")
+	u.sees("Mug, Lamp $15.00 owed")
+}
+
+func TestReasonsToPayAndToRefuseStayApartAfterAnEdit(t *testing.T) {
+	a := parcelShop(t)
+	holdMugs(t, a, 3)
+	u := sit(t, a)
+	u.presses("3")
+	u.sees("e edit")
+	u.presses("e", "-", "enter", "r")
+	u.sees("Why approve it?", "goodwill", "1…9 pick")
+	u.seesNo("no fault")
+	u.presses("tab")
+	u.sees("Why refuse the rest?", "3 no fault")
+	u.seesNo("goodwill")
+	u.presses("3", "y")
+	u.sees("Payouts 1")
+	if told := lastTold(a); !strings.Contains(told, "$30.00") || !strings.Contains(told, "We found nothing wrong") {
+		t.Errorf("the customer read %q", told)
+	}
+}
+
+func TestABatchNamesItsGoods(t *testing.T) {
+	a := parcelShop(t)
+	holdMugs(t, a, 2)
+	u := sit(t, a)
+	u.presses("3")
+	u.sees("a approve")
+	u.presses("space", "A")
+	u.sees("H-1 Ada Quill · order #1001 · 2 × Mug refund $30.00")
+}
+
+func TestAStrangersCardHasTheirEmailAndTodaysLimits(t *testing.T) {
+	a := parcelShop(t)
+	must(a.Gate.Admit(t.Context(), "bot", guard.Proposal{
+		Kind: store.Refund, Customer: "kim@example.com", Invoice: "77", Amount: "300", Currency: "SEK",
+	}))
+	u := sit(t, a)
+	u.presses("3")
+	u.sees("bot asked for it, and gave no reason", "! The policy has no limits for SEK", "(unverified) kim@example.com")
+	u.seesNo("the ceiling")
+	must(a.Gate.ApplyPolicy(lead, must(a.Gate.Policy()).Text+`
+[limits.SEK]
+ceiling = 200
+auto_credit = 0
+auto_credit_30_days = 0
+daily_budget = 4000
+trainee = 10
+reviewer = 100
+second_approver_over = 2000
+`))
+	u.sees("! 300.00 SEK is over the ceiling of 200.00 SEK")
+	u.seesNo("has no limits")
 }
 
 func TestTheOwnersReasonsAndRepliesAreOffered(t *testing.T) {

@@ -91,6 +91,8 @@ func (r *rows) quote(c guard.Card) {
 		r.put(Quote, "Said", Plain, "“%s”", said)
 	case reason != "":
 		r.put(Quote, "Said", Plain, "%s says (unverified): %s", c.Agent, reason)
+	case c.Agent != guard.ChatAgent:
+		r.put(Quote, "Said", Faint, "%s asked for it, and gave no reason", c.Agent)
 	}
 	// A "never mind, I found it" comes after the request, and so isn't in its evidence.
 	for _, message := range slices.Backward(c.Conversation) {
@@ -102,11 +104,16 @@ func (r *rows) quote(c guard.Card) {
 	}
 }
 
+// limitRules only compare an amount with a limit, so they fire on any amount in a currency that has none.
+var limitRules = []store.RuleID{"over_ceiling", "high_value", "daily_budget"}
+
 func (r *rows) alerts(c guard.Card) {
+	unlimited := slices.ContainsFunc(c.Findings, func(f store.Finding) bool { return f.Rule == "no_limits" })
 	for _, effect := range []store.Status{store.Blocked, store.Held} {
 		label := map[store.Status]string{store.Blocked: "Blocked", store.Held: "Held"}[effect]
 		for _, f := range c.Findings {
-			if f.Effect == effect && !guard.Usual(c.Terms, f) {
+			echo := unlimited && f.Effect == store.Held && slices.Contains(limitRules, f.Rule)
+			if f.Effect == effect && !guard.Usual(c.Terms, f) && !echo {
 				r.put(Alert, label, StatusTone(effect), "%s", join([]string{f.Text, f.Softened, f.Doubt}, ": "))
 			}
 		}

@@ -29,7 +29,7 @@ func cardDetails(c guard.Card) []Row {
 		r.proposer(c.Session, c.Agent)
 	}
 	if c.Bill != nil {
-		r.add("Platform", Faint, "%s", dotted(labelled("order", c.Bill.PlatformID), labelled("payment", c.Bill.PaymentID)))
+		r.add("Platform", Faint, "%s", PlatformIDs(*c.Bill))
 	}
 	r.add("Asked", Faint, "%s", Time(c.ProposedAt))
 	return slices.DeleteFunc(r, func(row Row) bool { return row.Label == "Ticket" }) // the face has it

@@ -33,13 +33,14 @@ type Portion struct {
 // Cost is what its units come to.
 func (p Portion) Cost() store.Cents { return p.Price(p.Before, p.Count) }
 
-// Share writes 1 of 3 × $15.00. It leaves out a price that isn't known, or that is the line's.
+// Share writes 1 of 3 × $15.00. It leaves out a price that isn't known, that is the line's, or that odd cents would keep
+// from multiplying out.
 func (p Portion) Share(currency store.Currency) string {
-	share := fmt.Sprintf("%d of %d", p.Count, p.Units())
-	if p.Amount == 0 || p.Units() == 1 {
+	share, count := fmt.Sprintf("%d of %d", p.Count, p.Units()), store.Cents(max(p.Count, 1))
+	if p.Amount == 0 || p.Units() == 1 || p.Cost()%count != 0 {
 		return share
 	}
-	return share + " × " + currency.Format(p.Price(0, 1))
+	return share + " × " + currency.Format(p.Cost()/count)
 }
 
 // Name is the line's title, with its SKU or its artist.
@@ -49,14 +50,42 @@ func (p Portion) Name() string { return Line(dotted(p.Title, cmp.Or(p.SKU, p.Art
 func Portions(c guard.Card) (portions []Portion) {
 	for _, line := range Lines(c) {
 		p := Portion{Line: line, Count: c.UnitsOf(line)}
-		p.Before = line.Units() - c.Bill.UnitsLeft[line.ID]
-		if c.Status != store.Held { // its own units are among those taken
-			p.Before -= p.Count
-		}
-		p.Before = max(min(p.Before, line.Units()-p.Count), 0)
+		p.Before = max(line.Units()-max(c.Bill.UnitsLeft[line.ID], p.Count), 0)
 		portions = append(portions, p)
 	}
 	return portions
+}
+
+// addingUpTo moves the odd cents so that portions come to an action's amount, if any way of placing them does. The
+// amount was fixed when the action was priced, and other units of its lines may have been taken or freed since.
+func addingUpTo(amount store.Cents, portions []Portion) []Portion {
+	moved := slices.Clone(portions)
+	for i := range moved { // a line's first units are its cheapest, and its last the dearest
+		moved[i].Before = 0
+		amount -= moved[i].Cost()
+	}
+	for i, p := range moved {
+		if amount > 0 {
+			moved[i].Before = max(p.Units()-p.Count, 0)
+			amount -= moved[i].Cost() - p.Cost()
+		}
+	}
+	if amount != 0 {
+		return portions
+	}
+	return moved
+}
+
+// Goods names what an action is for in a few words: 2 × Mug, Lamp.
+func Goods(c guard.Card) string {
+	var names []string
+	for _, p := range Portions(c) {
+		if p.Units() > 1 {
+			p.Title = fmt.Sprintf("%d × %s", p.Count, p.Title)
+		}
+		names = append(names, p.Title)
+	}
+	return Line(brief(join(names, ", ")))
 }
 
 // PortionsLeft are the units of an order that can still be asked for.
@@ -80,7 +109,7 @@ func wholeOrder(order guard.Invoice) (portions []Portion) {
 func (r *rows) items(c guard.Card) {
 	switch portions := Portions(c); {
 	case portions != nil:
-		r.portions(*c.Bill, portions, Plain)
+		r.portions(*c.Bill, addingUpTo(c.Amount, portions), Plain)
 	case c.Bill != nil:
 		if !c.OnOrder && len(c.Bill.Lines) > 0 {
 			r.put(Progress, "For", Plain, "an amount, and no particular item. The order has:")
@@ -120,8 +149,8 @@ func (r *rows) orderOf(c guard.Card, now time.Time) {
 		return
 	}
 	bill, part := *c.Bill, ""
-	if len(c.Lines) > 0 && len(c.Lines) < len(bill.Lines) {
-		part = fmt.Sprintf("%d of its %d lines", len(c.Lines), len(bill.Lines))
+	if others := itemsIn(bill.Lines) - itemsIn(Lines(c)); len(c.Lines) > 0 && others > 0 {
+		part = Count(others, "other item")
 	}
 	if c.Refunds() && c.Amount > 0 { // the title has it
 		bill.PaymentMethod = ""
@@ -131,7 +160,7 @@ func (r *rows) orderOf(c guard.Card, now time.Time) {
 	if c.Status == store.Held && c.Draws() {
 		asked = c.Amount
 	}
-	r.money(bill, asked)
+	r.money(bill, asked, "in other holds")
 	for _, doubt := range []string{bill.Doubt, bill.Unverified} {
 		if !slices.ContainsFunc(c.Findings, func(f store.Finding) bool { return strings.Contains(f.Text, doubt) }) {
 			r.add("Doubt", Held, "%s", doubt)
@@ -140,6 +169,20 @@ func (r *rows) orderOf(c guard.Card, now time.Time) {
 	if !c.Is(store.AddressChange) {
 		r.add("Address", Plain, "%s", bill.Text.Address)
 	}
+}
+
+func itemsIn(lines []store.Line) (n int) {
+	for _, line := range lines {
+		if line.Kind == store.LineItem {
+			n++
+		}
+	}
+	return n
+}
+
+// PlatformIDs are what finds an order in the shop's own system.
+func PlatformIDs(order guard.Invoice) string {
+	return Line(dotted(labelled("order", order.PlatformID), labelled("payment", order.PaymentID)))
 }
 
 // OrderCard lays out an order by itself.
@@ -155,12 +198,12 @@ func OrderCard(order guard.Invoice, now time.Time) Card {
 		}
 	}
 	r.order(order, "", now)
-	r.money(order, 0)
+	r.money(order, 0, "waiting")
 	r.add("Address", Plain, "%s", order.Text.Address)
 	for _, refund := range order.Outside {
 		r.add("Outside", Plain, "%s was refunded outside the console", order.Currency.Format(refund.Amount))
 	}
-	r.add("Platform", Faint, "%s", dotted(labelled("order", order.PlatformID), labelled("payment", order.PaymentID)))
+	r.add("Platform", Faint, "%s", PlatformIDs(order))
 	title := Line(fmt.Sprintf("Order %s for %s", order.Name(), order.Currency.Format(order.Total)))
 	return Card{Title: title, Standing: OrderState(order), Tone: Faint, Rows: r}
 }
@@ -207,8 +250,8 @@ func (r *rows) order(order guard.Invoice, part string, now time.Time) {
 	r.add("Shipping", Plain, "%s", dotted(join([]string{shipped, delivered}, ", "), brief(order.Text.Tracking)))
 }
 
-// money is an order's balance, with what would be left once the amount asked for is paid.
-func (r *rows) money(order guard.Invoice, asked store.Cents) {
+// money is an order's balance, with what would be left once the amount asked for is paid. held names what is in holds.
+func (r *rows) money(order guard.Invoice, asked store.Cents, held string) {
 	format, tone := order.Currency.Format, Plain
 	unlessZero := func(name string, amount store.Cents) string {
 		if amount == 0 {
@@ -229,6 +272,6 @@ func (r *rows) money(order guard.Invoice, asked store.Cents) {
 	case asked > 0:
 		left = "left after this " + format(order.Left-asked)
 	}
-	r.add("Money", tone, "%s", dotted(paid, "refunded "+format(order.Refunded-order.ChargedBack),
-		unlessZero("charged back", order.ChargedBack), unlessZero("in other holds", order.Held), left))
+	r.add("Money", tone, "%s", dotted(paid, "refunded "+format(order.Refunded-order.ChargedBack-order.Owed),
+		unlessZero("owed", order.Owed), unlessZero("charged back", order.ChargedBack), unlessZero(held, order.Held), left))
 }

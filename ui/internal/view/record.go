@@ -35,12 +35,12 @@ func Event(e guard.Entry) (string, Tone) {
 
 func lowered(terms, asked store.Terms) bool { return store.Action{Terms: terms, Asked: asked}.Edited() }
 
-// taken lists the lines of some terms, each with its units if it has several: a × 2, b.
+// taken lists the lines of some terms, each with its units if it has several: a (2 units), b.
 func taken(t store.Terms) string {
 	lines := make([]string, len(t.Lines))
 	for i, id := range t.Lines {
 		if lines[i] = string(id); t.Units[id] > 0 {
-			lines[i] += fmt.Sprint(" × ", t.Units[id])
+			lines[i] += " (" + Count(t.Units[id], "unit") + ")"
 		}
 	}
 	return join(lines, ", ")

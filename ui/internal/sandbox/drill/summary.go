@@ -86,7 +86,7 @@ func (s Summary) Rows() []view.Row {
 		{Label: "Right", Text: fmt.Sprintf("%s, %s, %s", view.Count(s.Decisions, "decision"), view.Count(s.Amounts, "amount"), view.Count(s.Reasons, "reason"))},
 		cost("Overpaid", len(s.Overpaid) > 0, cmp.Or(s.Overpaid.String(), "nothing")),
 		cost("Refused", len(s.Refused) > 0, cmp.Or(s.Refused.String(), "nothing")+" that was due"),
-		cost("Raised", s.Needless > 0, view.Count(s.Needless, "needless escalation")),
+		cost("Needless", s.Needless > 0, view.Count(s.Needless, "escalation")),
 		{Label: "Time", Text: pace},
 		cost("Practise", len(s.Practise) > 0, cmp.Or(s.Weakest(), "nothing: no marks were lost")),
 	}

@@ -10,6 +10,7 @@ import (
 	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/tui/bind"
+	"countersign/ui/internal/tui/dialog"
 	"countersign/ui/internal/tui/look"
 	"countersign/ui/internal/view"
 )
@@ -140,17 +141,22 @@ func (d *draft) wordKeys() []bind.Binding {
 	}
 }
 
-// askReason offers reasons to pay. After an edit it also offers those to refuse, which the customer is told for the rest.
+// askReason offers reasons to pay. After an edit, tab turns to those to refuse, which the customer is told for the rest.
 func (d *draft) askReason(then func() tea.Cmd) {
-	reasons := d.Card.Wording.Reasons(guard.Approve)
-	if d.edited() {
-		reasons = append(reasons, slices.DeleteFunc(d.Card.Wording.Reasons(guard.Reject), func(r guard.Reason) bool { return r.For == "" })...)
-	}
-	d.Env.Open(d.menu("Why approve it?", reasons, bind.Last, func(reason guard.Reason) tea.Cmd {
+	picked := func(reason guard.Reason) tea.Cmd {
 		d.Env.Close()
 		d.decision.Reason = reason.Code
 		return then()
-	}))
+	}
+	pay := d.menu("Why approve it?", d.Card.Wording.Reasons(guard.Approve), bind.Last, picked)
+	if d.edited() {
+		refuse := d.menu("Why refuse the rest?", d.Card.Wording.Reasons(guard.Reject), bind.Last, picked)
+		turnTo := func(other *menu, hint string) []bind.Binding {
+			return []bind.Binding{{Keys: bind.Keys("tab"), Hint: hint, Do: bind.Run(func() { d.Env.Close(); d.Env.Open(other) })}}
+		}
+		pay.extra, refuse.extra = turnTo(refuse, "reasons to refuse the rest"), turnTo(pay, "reasons to pay")
+	}
+	d.Env.Open(pay)
 }
 
 // rejection is the menu in which a reason's key rejects at once, and enter shows the notice first.
@@ -262,7 +268,7 @@ func (c confirmation) extras(roomy bool) (rows []view.Row) {
 // View implements screen.Dialog.
 func (c confirmation) View(size look.Size) look.Block {
 	styles, width := c.Env.Styles, size.Inner().Width
-	told := view.Row{Label: "Told", Text: "“" + strings.TrimSpace(c.Card.Tell(c.after())+" "+c.decision.Message) + "”"}
+	told := view.Row{Label: "Notice", Text: "“" + strings.TrimSpace(c.Card.Tell(c.after())+" "+c.decision.Message) + "”"}
 	if c.Subject != "" {
 		told.Text += ", and the others likewise"
 	} else if c.onlyAVote() {
@@ -270,10 +276,9 @@ func (c confirmation) View(size look.Size) look.Block {
 	}
 	rows := []view.Row{told}
 	if c.edited() {
-		rows = append(rows, view.Row{Label: "Refused", Text: "the rest, which can't be asked for again unless it is reopened"})
+		rows = append(rows, view.Row{Label: "The rest", Text: "is refused, and can't be asked for again unless it is reopened"})
 	}
 	usual, _ := room(size)
 	rows = append(rows, c.extras(usual.Height > 2*len(rows)+7)...)
-	answers := look.Spaces(look.LabelWidth) + styles.Accent.Render("y") + " yes, " + c.verb() + "     " + styles.Accent.Render("enter") + " no"
-	return c.dock(c.title(), withLast(styles.Rows(rows, width), look.Block{answers}, size), size)
+	return c.dock(c.title(), withLast(styles.Rows(rows, width), look.Block{dialog.Answers(styles, c.verb())}, size), size)
 }

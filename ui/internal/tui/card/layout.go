@@ -125,8 +125,13 @@ func OrderList(now time.Time) widget.List[guard.Invoice] {
 		Key: func(order guard.Invoice) string { return string(order.ID) },
 		Row: func(order guard.Invoice) []widget.Cell {
 			state := widget.Cell{Text: view.OrderState(order), Tone: view.Faint}
-			if order.Refunded > 0 {
-				state = widget.Cell{Text: order.Currency.Format(order.Refunded) + " refunded"}
+			switch format := order.Currency.Format; {
+			case order.ChargedBack > 0:
+				state = widget.Cell{Text: "charged back", Tone: view.Held}
+			case order.Owed > 0:
+				state = widget.Cell{Text: format(order.Owed) + " owed"}
+			case order.Refunded > 0:
+				state = widget.Cell{Text: format(order.Refunded) + " refunded"}
 			}
 			return []widget.Cell{
 				{Text: string(order.Name())}, {Text: placed(order.Date, now), Tone: view.Faint}, {Text: contents(order)}, state,

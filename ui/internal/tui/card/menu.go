@@ -55,14 +55,15 @@ func (m *menu) Keys() []bind.Map {
 	move := func(keys string, by int) bind.Binding {
 		return bind.Binding{Keys: bind.Keys(keys), Do: bind.Run(func() { m.cursor = max(min(m.cursor+by, len(m.reasons)-1), 0) })}
 	}
+	keyed := m.reasons[:min(len(m.reasons), len(reasonKeys))]
 	listed := slices.Concat(
-		[]bind.Binding{{Keys: bind.Keys("1…0"), Hint: "pick", Help: "Reject it for the reason with that key"}, m.enter}, m.extra,
+		[]bind.Binding{{Keys: bind.Keys("1…" + keyOf(len(keyed)-1)), Hint: "pick", Help: "Reject it for the reason with that key"}, m.enter}, m.extra,
 		[]bind.Binding{{Keys: bind.Keys("esc"), Hint: "cancel", Help: "Leave it as it is", Do: bind.Run(m.Env.Close)}})
 	if m.mode != "" {
 		listed[0].Hint = "reject"
 	}
 	rest := []bind.Binding{move("j down", 1), move("k up", -1), move("l right", m.perColumn), move("h left", -m.perColumn)}
-	for i, reason := range m.reasons[:min(len(m.reasons), len(reasonKeys))] {
+	for i, reason := range keyed {
 		rest = append(rest, bind.Binding{Keys: []string{keyOf(i)}, Pace: m.pace, Do: func() tea.Cmd { return m.picked(reason) }})
 	}
 	return []bind.Map{{Title: m.mode, Bindings: listed}, {Bindings: rest}}

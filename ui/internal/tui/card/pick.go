@@ -1,7 +1,6 @@
 package card
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -78,7 +77,6 @@ func (p *picker) row(portion view.Portion) []widget.Cell {
 		units = fmt.Sprintf("‹ %d of %d ›", portion.Count, most)
 	}
 	if p.Most.Amount > 0 {
-		portion.Count = cmp.Or(portion.Count, most) // an unticked line shows what ticking it would add
 		cost = p.Most.Currency.Format(portion.Cost())
 	}
 	return []widget.Cell{tick, {Text: portion.Name(), Tone: tone}, {Text: units, Tone: tone}, {Text: cost, Tone: tone}}

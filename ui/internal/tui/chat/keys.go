@@ -92,7 +92,7 @@ func (s *Screen) threadKeys() bind.Map {
 	}
 	hold := s.hold()
 	keys := bind.Map{Title: "Chat (while browsing, these work without ctrl)", Bindings: []bind.Binding{
-		{Keys: letter("o"), Hint: "review", Help: "Open the card of this customer's newest hold; deciding it leads back here",
+		{Keys: letter("o"), Hint: "review", Help: "Open the card of this customer's newest hold",
 			Disabled: bind.Unless(hold != "", "Nothing of this customer's is waiting for review."),
 			Do:       func() tea.Cmd { return s.env.Show(screen.Holds, hold) }},
 		s.escape(),

@@ -102,8 +102,8 @@ func (p *Page) Keys() []bind.Map {
 			return p.loadDetail()
 		}
 	}
-	return []bind.Map{{Title: "A customer's page", Bindings: append(p.raiseKeys(),
-		bind.Binding{Keys: bind.Keys("enter"), Hint: "open", Help: "Show all of an order or conversation, or go to a request's card",
+	return []bind.Map{{Title: "A customer's page", Bindings: append(p.raiseKeys(), p.waitingKey(),
+		bind.Binding{Keys: bind.Keys("enter"), Hint: "more", Help: "Show all of an order or conversation, or go to a request's card",
 			Disabled: bind.Unless(p.list().Position() != "", "Nothing is selected."), Pace: bind.Last, Do: p.open},
 		bind.Binding{Keys: bind.Keys("l right"), Hint: "lists", Help: "Show the next list: orders, requests, conversations, notes", Do: turn(1)},
 		bind.Binding{Keys: bind.Keys("h left"), Help: "Show the list before", Do: turn(-1)},

@@ -29,18 +29,45 @@ func (p *Page) raiseKeys() []bind.Binding {
 		}
 		return bind.Binding{Keys: bind.Keys(key), Hint: hint, Help: help, Disabled: why, Pace: bind.Last, Do: bind.Run(do)}
 	}
+	spent := "Nothing is left to refund on this order."
+	if order.Held > 0 {
+		spent = "All that is left has been asked for already: o opens that request."
+	}
 	return []bind.Binding{
 		key("r", "refund", "Raise a refund on this order, in your own name",
-			bind.Unless(order.LeftAtMost > 0, "Nothing is left to refund on this order."), func() { p.askToRefund(order) }),
+			bind.Unless(order.LeftAtMost > 0, spent), func() { p.askToRefund(order) }),
 		key("p", "replace", "Raise a replacement",
 			cmp.Or(bind.Unless(len(goods) > 0, "This order has no goods left to replace."),
 				bind.Unless(order.Fulfilment != store.Unfulfilled && !order.Cancelled, "None of it has shipped, so there is nothing to replace.")),
 			func() { p.askToReplace(order, goods) }),
 		key("x", "cancel order", "Raise a cancellation, if it hasn't shipped",
 			cmp.Or(bind.Unless(!order.Cancelled, "It is cancelled already."), bind.Unless(!order.Shipped(), "It has shipped: raise a refund."),
+				bind.Unless(!slices.ContainsFunc(p.waitingOn(order), cancels), "Its cancellation is waiting already: o opens it."),
 				bind.Unless(order.Fulfilment != "", "The store doesn't know whether it has shipped: raise a refund.")),
 			func() { p.askToCancel(order) }),
 	}
+}
+
+func cancels(request guard.Listed) bool { return request.Is(store.Cancellation) }
+
+// waitingOn lists the holds on an order, the newest first.
+func (p *Page) waitingOn(order guard.Invoice) []guard.Listed {
+	return slices.DeleteFunc(slices.Clone(p.dossier.Requests), func(request guard.Listed) bool {
+		return request.Status != store.Held || order.ID == "" || request.Invoice != order.ID
+	})
+}
+
+// waitingKey goes to the card of the newest hold on the selected order, such as the one just raised.
+func (p *Page) waitingKey() bind.Binding {
+	order, _ := p.orders.Selected()
+	key := bind.Binding{Keys: bind.Keys("o"), Help: "Go to the card of the newest request that waits on this order", Pace: bind.Last}
+	waiting := p.waitingOn(order)
+	if len(waiting) == 0 || p.section != orders {
+		key.Disabled = "Pick an order on which a request is waiting."
+		return key
+	}
+	key.Hint, key.Do = "open "+string(waiting[0].ID), func() tea.Cmd { return p.env.Show(screen.Holds, waiting[0].ID) }
+	return key
 }
 
 func (p *Page) desk() card.Desk {
@@ -117,7 +144,7 @@ func (p *Page) raise(proposal guard.Proposal) tea.Cmd {
 		case err != nil:
 			p.env.Fail(err)
 		case result.Action.Status == store.Held:
-			p.env.Say(view.Good, fmt.Sprintf("Raised %s: %s. It waits in Holds.", result.Action.ID, view.Terms(result.Action.Terms)))
+			p.env.Say(view.Good, fmt.Sprintf("Raised %s: %s. It waits in Holds, and o goes to its card.", result.Action.ID, view.Terms(result.Action.Terms)))
 		default:
 			p.env.Say(view.StatusTone(result.Action.Status), view.Outcome(result.Action))
 		}

@@ -21,7 +21,7 @@ type Confirm struct {
 
 // Keys implements screen.Dialog.
 func (c *Confirm) Keys() []bind.Map {
-	return []bind.Map{{Title: "Confirming", Bindings: []bind.Binding{
+	return []bind.Map{{Title: "Confirming anything else", Bindings: []bind.Binding{
 		{Keys: bind.Keys("y Y"), Hint: c.Verb, Help: "Go ahead", Pace: bind.Alone, Do: func() tea.Cmd {
 			c.Env.CloseAll()
 			return c.Yes()
@@ -34,7 +34,12 @@ func (c *Confirm) Keys() []bind.Map {
 func (c *Confirm) View(size look.Size) look.Block {
 	styles, room := c.Env.Styles, Room(size)
 	body := append(look.Block{""}, styles.Rows(c.Rows, room.Width)...)
-	answers := styles.Accent.Render("y") + ": yes, " + c.Verb + "     " + styles.Chosen("enter: no")
-	body = append(body[:min(len(body), max(room.Height-2, 0))], "", look.Spread("", answers, room.Width))
+	body = append(body[:min(len(body), max(room.Height-2, 0))], "", Answers(styles, c.Verb))
 	return Box(styles, c.Title, body, size)
+}
+
+// Answers is the last line of a question that only y agrees to.
+func Answers(styles *look.Styles, verb string) string {
+	key := styles.Accent.Render
+	return look.Spaces(look.LabelWidth) + key("y") + " yes, " + verb + "     " + key("n") + " or " + key("enter") + " no"
 }

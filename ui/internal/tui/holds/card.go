@@ -97,13 +97,17 @@ func handoffFace(h guard.Handoff, dossier guard.Dossier, thread []store.Message,
 			reply = message.Text
 		}
 	}
-	if said.Said() != "" {
-		add(view.Quote, "Said", "“"+said.Said()+"”")
+	words, summary := said.Said(), "(unverified) "+h.Text
+	if isQuoted(h.Text, thread) {
+		words, summary = h.Text, ""
+	}
+	if words != "" {
+		add(view.Quote, "Said", "“"+words+"”")
 	}
 	if h.Urgency == store.UrgencyHigh {
 		face.Rows = append(face.Rows, view.Row{Part: view.Alert, Tone: view.Held, Text: "the agent marked it urgent"})
 	}
-	add(view.Progress, "Summary", "(unverified) "+h.Text)
+	add(view.Progress, "Summary", summary)
 	if h.AnsweredBy != "" {
 		add(view.Progress, "Answered", string(h.AnsweredBy)+": “"+reply+"”")
 	}
@@ -118,6 +122,18 @@ func handoffFace(h guard.Handoff, dossier guard.Dossier, thread []store.Message,
 			latest.Currency.Format(latest.Total), view.Ago(latest.Date, now), view.OrderState(latest)), " · "))
 	}
 	return face
+}
+
+// isQuoted says whether a summary is only some of the customer's own messages, ending with their last.
+func isQuoted(summary string, thread []store.Message) bool {
+	var said []string
+	for _, message := range thread {
+		if message.Role == store.SpeakerCustomer {
+			said = append(said, message.Text)
+		}
+	}
+	parts := strings.Split(summary, " … ")
+	return len(parts) <= len(said) && slices.Equal(parts, said[len(said)-len(parts):])
 }
 
 // face is the card as it shows now, with what only this console knows of it.

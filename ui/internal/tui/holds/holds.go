@@ -41,8 +41,7 @@ type Screen struct {
 	order  order
 	// skipped are at the back of the queue, the latest last.
 	skipped []store.ActionID
-	// marked has the version at which each card was marked.
-	marked map[store.ActionID]int
+	marked  map[store.ActionID]mark
 
 	pending []*pending
 	// superseded has the latest version of each action that this console has written over. A row or card that old is stale.
@@ -50,8 +49,8 @@ type Screen struct {
 	// refusals says why a decision was not written, until the card is decided again. unread are those not yet looked at.
 	refusals map[store.ActionID]string
 	unread   []store.ActionID
-	// closed is the latest handoff that this console has closed.
-	closed store.HandoffID
+	// finished is the key of the latest handoff or payout that this console has ended, which needn't be kept in view.
+	finished string
 
 	// sought is an action to look up and select.
 	sought store.ActionID
@@ -75,7 +74,7 @@ func (s *Screen) turnTo(n int) {
 	s.detailLoads.Drop()
 	s.markLoads.Drop()
 	s.section, s.limit, s.loaded, s.detail, s.kept = n, pageSize, false, detail{}, item{}
-	s.page, s.marked = page{}, map[store.ActionID]int{}
+	s.page, s.marked = page{}, map[store.ActionID]mark{}
 	s.list = widget.List[item]{Columns: s.sections[n].columns, Key: item.key, Moved: s.moved, Row: s.row}
 }
 
@@ -137,7 +136,7 @@ func (s *Screen) show(loaded page) tea.Cmd {
 	switch fresh := !s.loaded || s.page.partial && !s.order.natural(); {
 	case fresh && s.kept.key() == "":
 		s.list.Set(nil) // so that the first row is selected
-	case had && !fresh && !loaded.has(selected) && (s.closed == "" || selected.handoff.ID != s.closed):
+	case had && !fresh && !loaded.has(selected) && selected.key() != s.finished:
 		s.kept, s.keptAt = selected, s.list.Index()
 	}
 	s.page, s.loaded = loaded, true

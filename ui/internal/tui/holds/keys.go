@@ -2,9 +2,11 @@ package holds
 
 import (
 	"cmp"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"countersign/guard"
 	"countersign/store"
 	"countersign/ui/internal/tui/bind"
 	"countersign/ui/internal/view"
@@ -17,13 +19,19 @@ func (s *Screen) Keys() []bind.Map {
 	if s.filter.Typing() {
 		return []bind.Map{filter}
 	}
-	cards := bind.Map{Title: "Holds", Off: s.section == handedOff}
-	for _, group := range [][]bind.Binding{s.batchKeys(), s.decisionKeys(), s.leadKeys(), s.deskKeys()} {
-		cards.Bindings = append(cards.Bindings, group...)
+	cards := bind.Map{Title: "Holds", Off: s.section == handedOff, Bindings: slices.Concat(s.decisionKeys(), s.leadKeys(), s.deskKeys())}
+	modes := []bind.Map{s.keptKeys(), s.payoutKeys(), cards, s.handoffKeys()}
+	add := func(mode bind.Map, urgent bool) {
+		if urgent {
+			modes = slices.Insert(modes, 0, mode)
+		} else {
+			modes = append(modes, mode)
+		}
 	}
-	return []bind.Map{
-		s.undoKeys(), s.keptKeys(), s.payoutKeys(), cards, s.handoffKeys(), s.listKeys(), filter, s.list.Keys(),
-	}
+	marked := s.markedCards()
+	add(s.batchKeys(marked), marked != nil)
+	add(s.undoKeys(), len(s.pending)+len(s.unread) > 0)
+	return append(modes, s.listKeys(), filter, s.list.Keys())
 }
 
 // keptKeys let go of a row that has left the list, even if there is no other to move to.
@@ -80,15 +88,21 @@ func (s *Screen) undoKeys() bind.Map {
 	}}
 }
 
-func (s *Screen) batchKeys() []bind.Binding {
-	marked := s.markedCards()
+func (s *Screen) batchKeys(marked []guard.Listed) bind.Map {
+	card, queue := s.detail.card, s.sections[s.section].queue
 	some, none := marked != nil, bind.Unless(marked != nil, "Nothing is marked: space marks a routine card, and * all of them.")
-	return []bind.Binding{
+	elsewhere := bind.Unless(queue, "Cards are marked in the Waiting list.")
+	unmarkable := cmp.Or(s.unwritable(), elsewhere)
+	if !s.isMarked(card.Action) {
+		unmarkable = cmp.Or(unmarkable, s.unmarkable(card))
+	}
+	return bind.Map{Title: "Holds: several at once", Off: s.section == handedOff, Bindings: []bind.Binding{
+		act("space", "mark", queue && s.unmarkable(card) == "", "Mark or unmark a routine card, to decide several together", unmarkable,
+			func() tea.Cmd { return s.toggleMark(card) }),
 		act("A", "approve marked", some, "Approve the marked cards together", none, bind.Run(func() { s.askToApproveAll(marked) })),
 		act("R", "reject marked", some, "Reject the marked cards together", none, bind.Run(func() { s.askToRejectAll(marked) })),
-		act("*", "unmark", some, "Mark every routine card in the list, or unmark all",
-			bind.Unless(s.sections[s.section].queue, "Cards are marked in the Waiting list."), s.markAll),
-	}
+		act("*", "unmark", some, "Mark every routine card in the list, or unmark all", elsewhere, s.markAll),
+	}}
 }
 
 func (s *Screen) decisionKeys() []bind.Binding {
@@ -131,10 +145,6 @@ func (s *Screen) deskKeys() []bind.Binding {
 	}
 	theirs := bind.Unless(!s.claimedByOther(card.Action) || s.env.Overview.Role == store.RoleLead,
 		string(card.ClaimedBy)+" has claimed it: only they or a lead can release it.")
-	unmarkable := cmp.Or(s.unwritable(), bind.Unless(queue, "Cards are marked in the Waiting list."))
-	if !s.isMarked(card.Action) {
-		unmarkable = cmp.Or(unmarkable, s.unmarkable(card))
-	}
 	return []bind.Binding{
 		act("s", "skip", held && queue, "Skip it: send it to the back of your queue",
 			cmp.Or(s.unready(), bind.Unless(queue, "Only a queue has a back to send it to.")), s.skip),
@@ -143,8 +153,6 @@ func (s *Screen) deskKeys() []bind.Binding {
 			bind.Run(desk.Ask)),
 		act("c", claim, held, "Claim it, so that others see it is taken, or release it", cmp.Or(closed, theirs),
 			func() tea.Cmd { return s.claimOrRelease(card) }),
-		act("space", "mark", held && queue && s.unmarkable(card) == "", "Mark or unmark a routine card, to decide several together", unmarkable,
-			func() tea.Cmd { return s.toggleMark(card) }),
 		act("n", "note", card.ID != "", "Add a private note", s.unwritable(), bind.Run(func() { s.askForNote(desk) })),
 	}
 }

@@ -19,10 +19,18 @@ import (
 	"countersign/ui/internal/view"
 )
 
+// mark is what a card showed when it was marked.
+type mark struct {
+	version int
+	goods   string
+}
+
+func markOf(card guard.Card) mark { return mark{card.Version, view.Goods(card)} }
+
 // isMarked is false once a card has changed or a colleague has claimed it, since it was marked for what it showed then.
 func (s *Screen) isMarked(a store.Action) bool {
-	version, ok := s.marked[a.ID]
-	return ok && version == a.Version && !s.claimedByOther(a)
+	m, ok := s.marked[a.ID]
+	return ok && m.version == a.Version && !s.claimedByOther(a)
 }
 
 // markedCards are only those in the list, so that a filter never hides part of a batch.
@@ -64,7 +72,7 @@ func (s *Screen) toggleMark(card guard.Card) tea.Cmd {
 	if s.isMarked(card.Action) {
 		delete(s.marked, card.ID)
 	} else {
-		s.marked[card.ID] = card.Version
+		s.marked[card.ID] = markOf(card)
 	}
 	s.selectNext()
 	return s.moved()
@@ -97,11 +105,11 @@ func (s *Screen) markAll() tea.Cmd {
 		}
 		cards = slices.DeleteFunc(cards, func(card guard.Card) bool { return s.unmarkable(card) != "" })
 		for _, card := range cards {
-			s.marked[card.ID] = card.Version
+			s.marked[card.ID] = markOf(card)
 		}
 		text := "Marked " + view.Count(len(cards), "routine hold") + "."
 		if rest := len(items) - len(cards); rest > 0 {
-			text += fmt.Sprintf(" Left %d: flagged, claimed, or not yours to approve.", rest)
+			text += fmt.Sprintf(" Left %d to be decided one by one.", rest)
 		}
 		s.env.Say(view.Faint, text)
 		return nil
@@ -117,7 +125,7 @@ func actionsOf(cards []guard.Listed) []store.Action {
 }
 
 // batchFace lists who, what and how much, for each card of a batch.
-func batchFace(cards []guard.Listed) view.Card {
+func (s *Screen) batchFace(cards []guard.Listed) view.Card {
 	face := view.Card{Title: tally(actionsOf(cards))}
 	for _, c := range cards {
 		row := view.Row{Part: view.Item, Text: fmt.Sprintf("%s %s", c.ID, c.Name), Aside: view.Terms(c.Terms)}
@@ -127,6 +135,9 @@ func batchFace(cards []guard.Listed) view.Card {
 		if c.TypedBy != "" {
 			row.Text += " · typed by " + string(c.TypedBy)
 		}
+		if goods := s.marked[c.ID].goods; goods != "" {
+			row.Text += " · " + goods
+		}
 		face.Rows = append(face.Rows, row)
 	}
 	return face
@@ -134,7 +145,7 @@ func batchFace(cards []guard.Listed) view.Card {
 
 // askToApproveAll scrolls, so that every card of the batch can be read before it is paid.
 func (s *Screen) askToApproveAll(cards []guard.Listed) {
-	styles, face := s.env.Styles, batchFace(cards)
+	styles, face := s.env.Styles, s.batchFace(cards)
 	yes := bind.Binding{Keys: bind.Keys("y Y"), Hint: "approve all", Pace: bind.Alone, Do: func() tea.Cmd {
 		s.env.CloseAll()
 		return s.decide(guard.Decision{Choice: guard.Approve}, actionsOf(cards)...)
@@ -147,7 +158,7 @@ func (s *Screen) askToApproveAll(cards []guard.Listed) {
 }
 
 func (s *Screen) askToRejectAll(cards []guard.Listed) {
-	face := batchFace(cards)
+	face := s.batchFace(cards)
 	card.Desk{
 		Env: s.env, Card: guard.Card{Listed: cards[0], Wording: s.detail.card.Wording}, Face: face, Subject: face.Title,
 		Decide: func(decision guard.Decision) tea.Cmd { return s.decide(decision, actionsOf(cards)...) },

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -33,16 +34,27 @@ func (s *Screen) payoutKeys() bind.Map {
 func (s *Screen) changePayout(done string, change func(ctx context.Context, text string) (store.Action, error)) func(string) tea.Cmd {
 	return func(text string) tea.Cmd {
 		write := func(ctx context.Context) (store.Action, error) { return change(ctx, text) }
-		return writeAtOnce(s, write, func(a store.Action) { s.env.Say(view.Good, fmt.Sprintf(done, a.ID)) })
+		return writeAtOnce(s, write, func(a store.Action) {
+			if sectionOf(a) != payouts && s.section == payouts {
+				s.finished = string(a.ID)
+			}
+			s.env.Say(view.Good, fmt.Sprintf(done, a.ID))
+		})
 	}
 }
 
 func (s *Screen) askToSettle(desk card.Desk) {
 	a, c := s.env.App, desk.Card
+	rows := []view.Row{
+		{Label: "First", Text: "carry it out in your shop's own system: this sends nothing"},
+		{Label: "Then", Text: "the customer is told that it is done"},
+	}
+	if c.Bill != nil && view.PlatformIDs(*c.Bill) != "" {
+		rows = slices.Insert(rows, 1, view.Row{Text: view.PlatformIDs(*c.Bill)})
+	}
 	desk.Write(card.Form{
-		Title: fmt.Sprintf("Settle %s: %s?", c.ID, view.Terms(c.Terms)), Label: "Ref", Verb: "settle", Required: true,
-		Placeholder: "your billing system's reference for it",
-		Rows:        []view.Row{{Label: "Then", Text: "the customer is told that it is done. This sends no money: carry it out there first"}},
+		Title: fmt.Sprintf("Settle %s: %s?", c.ID, view.Terms(c.Terms)), Label: "Reference", Verb: "settle", Required: true,
+		Placeholder: "that system's id for it, or how you did it", Rows: rows,
 		Send: s.changePayout("Settled %s, and told the customer.", func(_ context.Context, ref string) (store.Action, error) {
 			return a.Gate.Settle(a.Reviewer, c.ID, ref)
 		}),

@@ -37,7 +37,7 @@ func (s *Screen) row(i item) []widget.Cell {
 	// The unmarked rows have a sign too, which keeps the ids in line.
 	id := widget.Cell{Text: "· " + string(a.ID), Tone: view.Faint}
 	if s.isMarked(a.Action) {
-		id = widget.Cell{Text: "✓ " + string(a.ID), Tone: view.Good}
+		id = widget.Cell{Text: "● " + string(a.ID)}
 	}
 	return []widget.Cell{
 		id, {Text: a.Name}, {Text: cmp.Or(kindWords[a.Kind], view.Words(a.Kind))}, {Text: amount},
@@ -91,8 +91,11 @@ func (s *Screen) flags(i item) widget.Cell {
 	}
 	if s.section == payouts && i.action.PayoutResult != "" {
 		flags = append(flags, i.action.PayoutResult)
-	} else if rest := cmp.Or(i.why, strings.Join(s.flagsOf(a), ", ")); rest != "" {
-		flags = append(flags, rest)
+	} else {
+		flags = append(flags, s.flagsOf(a)...)
+	}
+	if i.why != "" && !slices.Contains(flags, i.why) {
+		flags = append(flags, i.why)
 	}
 	return widget.Cell{Text: strings.Join(flags, ", "), Tone: tone}
 }

@@ -82,7 +82,7 @@ func sections() []section {
 			empty: "No handoffs", next: "When a customer asks for a person, the conversation appears here.",
 		},
 		payouts: {
-			name: "Payouts", list: actions((*guard.Gate).Outbox), columns: actionColumns("Flags", "Status"),
+			name: "Payouts", list: actions((*guard.Gate).Outbox), columns: actionColumns("Latest", "Status"),
 			empty: "No payouts are owed", next: "What is approved waits here until your billing system, or you by hand, carries it out.",
 		},
 		blocked: {

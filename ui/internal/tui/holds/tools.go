@@ -116,7 +116,7 @@ func (s *Screen) addToTraining(card guard.Card) tea.Cmd {
 func (s *Screen) answerHandoff(h guard.Handoff, reply string, closing bool, done string) tea.Cmd {
 	a := s.env.App
 	if closing {
-		s.closed = h.ID
+		s.finished = string(h.ID)
 	}
 	answer := func(context.Context) (store.Handoff, error) {
 		return a.Gate.AnswerHandoff(a.Reviewer, h.ID, reply, closing)

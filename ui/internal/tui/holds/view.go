@@ -123,7 +123,7 @@ func (s *Screen) status(width int) string {
 		parts = append(parts, styles.Held.Bold(true).Render(text))
 	}
 	if marked := s.markedCards(); marked != nil {
-		parts = append(parts, styles.Good.Render("marked "+tally(actionsOf(marked))))
+		parts = append(parts, styles.Strong.Render("marked "+tally(actionsOf(marked))))
 	}
 	if s.page.partial {
 		parts = append(parts, styles.Strong.Render("reading the rest…"))

@@ -8,8 +8,8 @@ import (
 	"countersign/ui/internal/view"
 )
 
-// Styles are named by role. They use the terminal's own 16 colours, so they suit its background without asking what it
-// is. With NO_COLOR they do nothing at all, so whatever they mark needs a word or a sign too.
+// Styles are named by role. They use the terminal's own 16 colours and a middle grey, so they suit its background without
+// asking what it is. With NO_COLOR they do nothing at all, so whatever they mark needs a word or a sign too.
 type Styles struct {
 	Plain, Strong, Faint, Accent lipgloss.Style
 	Good, Held, Blocked          lipgloss.Style
@@ -21,9 +21,14 @@ type Styles struct {
 func NewStyles(r *lipgloss.Renderer) *Styles {
 	plain := r.NewStyle()
 	colour := func(number string) lipgloss.Style { return plain.Foreground(lipgloss.Color(number)) }
+	// Some terminals dim text by darkening it, which does nothing to black on white.
+	faint := plain.Faint(true)
+	if profile := r.ColorProfile(); profile == termenv.ANSI256 || profile == termenv.TrueColor {
+		faint = colour("244")
+	}
 	// Yellow would suit a hold, but it and bold green can't be read on many light backgrounds.
 	return &Styles{
-		Plain: plain, Strong: plain.Bold(true), Faint: plain.Faint(true), Accent: colour("12").Bold(true),
+		Plain: plain, Strong: plain.Bold(true), Faint: faint, Accent: colour("12").Bold(true),
 		Good: colour("2"), Held: colour("5"), Blocked: colour("9"), colourless: r.ColorProfile() == termenv.Ascii,
 	}
 }

@@ -48,7 +48,7 @@ func Hang(prefix string, style lipgloss.Style, text string, width int) Block {
 }
 
 // LabelWidth is the width of the column that labels rows.
-const LabelWidth = 9
+const LabelWidth = 10
 
 // Rows lays out labelled rows. A tone colours the label and leaves the text plain, because not every terminal's
 // colours are easy to read at length.

@@ -61,7 +61,7 @@ func (p page) headlines(width int) (lines look.Block) {
 	}
 	add("Refunds", "%s", view.RefundRate(p.refunding()))
 	if p.Conversations > 0 {
-		add("Agent", "%s", view.Alone(p.Report))
+		add("Chats", "%s", view.Alone(p.Report))
 	}
 	if p.Reviewed == 0 {
 		add("People", "They decided nothing in this period.")
@@ -116,7 +116,7 @@ func (p page) paid(width int) look.Block {
 		return nil
 	}
 	lines, span := c.draw(width)
-	title := p.styles.Strong.Render("Paid here") + " " + view.Line(p.currency.Format(total))
+	title := p.styles.Strong.Render("Paid or owed") + " " + view.Line(p.currency.Format(total))
 	return append(look.Block{look.Spread(title, p.styles.Faint.Render("a column is "+view.Count(span, "day")), width)}, lines...)
 }
 

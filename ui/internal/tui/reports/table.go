@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"countersign/guard"
@@ -59,14 +60,17 @@ func (p page) tallies(title string, tallies []guard.Tally, width int) look.Block
 
 func (p page) products(width int) look.Block {
 	r := p.refunding()
-	rows := [][]string{{"Refunds by product", "Units back", "Refunded", "Of its sales"}}
+	rows := [][]string{{"Refunds by product", "Sold", "Back", "Refunded", "Of its sales"}}
 	for _, product := range r.Products {
 		rows = append(rows, []string{
-			view.Product(product), fmt.Sprintf("%d of %d", product.UnitsBack, product.UnitsSold), p.amount(product.Refunded),
+			view.Product(product), fmt.Sprint(product.UnitsSold), fmt.Sprint(product.UnitsBack), p.amount(product.Refunded),
 			view.Rate(product.Refunded, product.Sold),
 		})
 	}
 	lines := p.table(rows, width)
+	if slices.ContainsFunc(r.Products, func(product guard.ProductRefunds) bool { return product.Refunded > product.Sold }) {
+		lines = append(lines, look.Paragraph(p.styles.Faint, "Some of what came back was sold before this period.", width)...)
+	}
 	if r.MoreProducts > 0 {
 		lines = append(lines, p.styles.Faint.Render("Less came back of "+view.Count(r.MoreProducts, "more product")+"."))
 	}

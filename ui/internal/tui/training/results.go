@@ -18,7 +18,7 @@ func traineeList() widget.List[drill.Progress] {
 		Columns: []widget.Column{
 			{Title: "Trainee"}, {Title: "Runs", Width: 11}, {Title: "Cases", Width: 5, Right: true, From: 66}, {Title: "Marks", Width: 5, Right: true},
 			{Title: "Overpaid", Width: 9, Right: true}, {Title: "Refused", Width: 9, Right: true},
-			{Title: "Raised", Width: 6, Right: true, From: 66}, {Title: "A card", Width: 6, Right: true, From: 72},
+			{Title: "Needless", Width: 8, Right: true, From: 68}, {Title: "A card", Width: 6, Right: true, From: 74},
 		},
 		Key: func(p drill.Progress) string { return string(p.Trainee.Folded()) },
 		Row: func(p drill.Progress) []widget.Cell {

@@ -78,8 +78,10 @@ func (t table) row(styles *look.Styles, cells []Cell, selected bool) (line strin
 		if column.Right {
 			text = look.Spaces(column.Width-look.Width(text)) + text
 		}
-		if selected {
-			style = style.Bold(cells[i].Tone != view.Good).Faint(false)
+		if selected && cells[i].Tone == view.Faint {
+			style = styles.Strong
+		} else if selected {
+			style = style.Bold(cells[i].Tone != view.Good)
 		}
 		if line != "" {
 			line += gap
