@@ -299,6 +299,21 @@ func TestItemsStayInViewHoweverMuchElseACardHas(t *testing.T) {
 	u.sees("note 11", "Rule refund: held")
 }
 
+func TestTheWholeCardHasAllOfALongName(t *testing.T) {
+	a := parcelShop(t)
+	title := "Hand-thrown stoneware serving bowl with a speckled glaze, extra large / midnight blue"
+	must(a.Gate.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{{
+		ID: "#1003", Customer: "1", Date: a.Gate.Now(), Currency: store.USD, Total: 4000,
+		Lines: []store.Line{{ID: "a", Kind: store.LineItem, Title: title, Quantity: 1, Amount: 4000}},
+	}}}, guard.Importing{}))
+	must(a.Gate.Admit(t.Context(), "bot", guard.Proposal{Kind: store.Refund, Customer: "1", Invoice: "#1003"}))
+	u := sit(t, a)
+	u.presses("3")
+	u.sees("… 1 of 1 $40.00")
+	u.presses("enter")
+	u.sees("1 of 1 $40.00", "extra large / midnight blue")
+}
+
 func TestARealStoreOpensOnWhatIsLeftToSetUp(t *testing.T) {
 	a := parcelShop(t)
 	if first := firstScreen(a); first != screen.Holds {

@@ -12,7 +12,7 @@ import (
 	"countersign/ui/internal/view"
 )
 
-// Row draws one row of a card.
+// Row draws all of one row of a card.
 func Row(styles *look.Styles, row view.Row, width int) look.Block {
 	switch row.Part {
 	case view.Quote:
@@ -24,13 +24,23 @@ func Row(styles *look.Styles, row view.Row, width int) look.Block {
 		}
 		return look.Hang(styles.Tone(row.Tone).Bold(true).Render(mark), styles.Strong, sentence(row.Text), width)
 	case view.Item:
-		title, about, _ := strings.Cut(view.Line(row.Text), " · ")
-		if title = styles.Tone(row.Tone).Render(title); about != "" {
-			title += styles.Faint.Render(" · " + about)
+		if room := width - 4 - look.Width(row.Aside); look.Width(row.Text) > room && room > 0 {
+			lines := look.Hang("  ", styles.Tone(row.Tone), row.Text, room+2)
+			lines[0] = look.Spread(lines[0], styles.Tone(row.Tone).Render(row.Aside), width)
+			return lines
 		}
-		return look.Block{look.Spread("  "+title, styles.Tone(row.Tone).Render(row.Aside), width)}
+		return look.Block{itemLine(styles, row, width)}
 	}
 	return styles.Rows(byPhrases(row, width-look.LabelWidth), width)
+}
+
+// itemLine draws an item on one line, and cuts a name that is too long for that.
+func itemLine(styles *look.Styles, row view.Row, width int) string {
+	title, about, _ := strings.Cut(view.Line(row.Text), " · ")
+	if title = styles.Tone(row.Tone).Render(title); about != "" {
+		title += styles.Faint.Render(" · " + about)
+	}
+	return look.Spread("  "+title, " "+styles.Tone(row.Tone).Render(row.Aside), width)
 }
 
 // byPhrases breaks a row between its phrases, where a line that is too long would be broken between words.
@@ -68,22 +78,18 @@ const (
 
 var bandOf = map[view.Part]int{view.Quote: quote, view.Alert: alerts, view.Progress: alerts, view.Item: items, view.Fact: facts}
 
-// bands draws a card's rows. Items past the most that could show are left as empty lines, since there may be thousands.
-func bands(styles *look.Styles, rows []view.Row, width, mostItems int) (drawn [bandCount]look.Block) {
+// bands draws a card's rows, each in its band.
+func bands(rows []view.Row, draw func(view.Row) look.Block) (drawn [bandCount]look.Block) {
 	for _, row := range rows {
 		band := bandOf[row.Part]
-		if band == items && len(drawn[items]) >= mostItems {
-			drawn[items] = append(drawn[items], "")
-			continue
-		}
-		drawn[band] = append(drawn[band], Row(styles, row, width)...)
+		drawn[band] = append(drawn[band], draw(row)...)
 	}
 	return drawn
 }
 
 // Text is all of a card, with its details.
 func Text(styles *look.Styles, face view.Card, width int) look.Block {
-	drawn := bands(styles, face.Rows, width, len(face.Rows))
+	drawn := bands(face.Rows, func(row view.Row) look.Block { return Row(styles, row, width) })
 	lines := append(drawn[quote], drawn[alerts]...)
 	for _, band := range []look.Block{drawn[items], drawn[facts], styles.Rows(face.Details, width)} {
 		if len(lines) > 0 && len(band) > 0 {
@@ -116,8 +122,16 @@ func Pane(styles *look.Styles, face view.Card, size look.Size) look.Pane {
 }
 
 func fit(styles *look.Styles, face view.Card, size look.Size) (pane look.Pane, hidden int) {
-	room := size.Inner()
-	drawn := bands(styles, face.Rows, room.Width, room.Height)
+	room, listed := size.Inner(), 0
+	drawn := bands(face.Rows, func(row view.Row) look.Block {
+		if row.Part != view.Item {
+			return Row(styles, row, room.Width)
+		}
+		if listed++; listed > room.Height { // it can't show, and there may be thousands
+			return look.Block{""}
+		}
+		return look.Block{itemLine(styles, row, room.Width)}
+	})
 	got, spare := share(drawn, room.Height)
 	pane = look.Pane{Title: styles.Strong.Render(face.Title), Aside: styles.Tone(face.Tone).Render(view.Line(face.Standing))}
 	for band, lines := range drawn {

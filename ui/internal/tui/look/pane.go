@@ -48,8 +48,12 @@ func (s *Styles) Pane(pane Pane, size Size) Block {
 func (s *Styles) Overlay(under, box Block, size Size) Block {
 	top := (size.Height - len(box)) / 2
 	lines := make(Block, len(under))
+	const sliver = 6 // less than this of what is under it would only be noise
+	covers := top < sliver && len(box) > 0 && size.Width-Width(box[0]) < 2*sliver
 	for i, line := range under {
-		line = ansi.Strip(line)
+		if line = ansi.Strip(line); covers {
+			line = Spaces(size.Width)
+		}
 		if i < top || i >= top+len(box) {
 			lines[i] = s.Faint.Render(line)
 			continue
@@ -57,7 +61,7 @@ func (s *Styles) Overlay(under, box Block, size Size) Block {
 		over := " " + box[i-top] + " "
 		start := max((size.Width-Width(over))/2, 0)
 		rest := size.Width - start - Width(over)
-		if start < 6 { // slivers of what is under it would only be noise
+		if start < sliver {
 			line = ""
 		}
 		left, right := Fit(ansi.Truncate(line, start, ""), start), Tail(line, rest)

@@ -78,10 +78,9 @@ func (t table) row(styles *look.Styles, cells []Cell, selected bool) (line strin
 		if column.Right {
 			text = look.Spaces(column.Width-look.Width(text)) + text
 		}
-		if selected && cells[i].Tone == view.Faint {
+		// Many terminals brighten a colour that is bold, which makes it hard to read on white.
+		if tone := cells[i].Tone; selected && (tone == view.Plain || tone == view.Faint) {
 			style = styles.Strong
-		} else if selected {
-			style = style.Bold(cells[i].Tone != view.Good)
 		}
 		if line != "" {
 			line += gap
