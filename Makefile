@@ -1,6 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 BENCH ?= .
+CUSTOMERS ?= 100000
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 # ./... leaves out a folder whose name starts with a dot.
@@ -30,7 +31,7 @@ exports: ## Accept a change to the exported names. Each one is a promise, so onl
 	go run ./.ci/exports > .ci/exports.txt
 
 bench: build ## Every benchmark, or those that match BENCH, on a store of 1,000,000 records that it makes and removes
-	dir=$$(mktemp -d) && trap 'rm -rf $$dir' EXIT && go run ./.ci/bigstore $$dir && \
+	dir=$$(mktemp -d) && trap 'rm -rf $$dir' EXIT && go run ./.ci/bigstore -customers $(CUSTOMERS) $$dir && \
 	CONSOLE_BENCH_STORE=$$dir go test -p 1 -timeout 1h -run '^$$' -bench '$(BENCH)' ./...
 
 screenshots: build ## The pictures in docs/img

@@ -20,8 +20,9 @@ func (n Number) Int() int64 {
 // A key is a series of parts, each led by its length. So no id can pass for the prefix of another, and ids sort as
 // people count them: H-9 before H-10.
 func appendPart(key []byte, part string) []byte {
-	key = binary.BigEndian.AppendUint16(key[:len(key):len(key)], uint16(min(len(part), 0xfeff))) //nolint:gosec // min bounds it
-	return append(key, part...)
+	longer := append(make([]byte, 0, len(key)+2+len(part)), key...)
+	longer = binary.BigEndian.AppendUint16(longer, uint16(min(len(part), 0xfeff))) //nolint:gosec // min bounds it
+	return append(longer, part...)
 }
 
 func splitKey(key []byte) []string {

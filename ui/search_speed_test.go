@@ -28,7 +28,9 @@ func BenchmarkReport(b *testing.B) {
 	compare(b, 31, "big demo", running(b, big(b), "report"), running(b, demoStore(b), "report"))
 }
 
-func BenchmarkTrailByCustomerAndOrder(b *testing.B) {
-	compare(b, 31, "customer order",
-		running(b, big(b), "audit", "log", "--customer", "4521"), running(b, big(b), "audit", "log", "--order", "4521a"))
+func BenchmarkTrailSearch(b *testing.B) {
+	log := func(args ...string) func() time.Duration {
+		return running(b, big(b), append([]string{"audit", "log"}, args...)...)
+	}
+	compare(b, 31, "customer order action", log("--customer", "4521"), log("--order", "4521a"), log("H-45002"))
 }

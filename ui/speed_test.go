@@ -106,7 +106,7 @@ func BenchmarkHoldsShow(b *testing.B) {
 			return timed(func() { must(cmd.Output()) })
 		}
 	}
-	compare(b, 31, "big demo", show(big(b), "H-450002"), show(demoStore(b), "H-4"))
+	compare(b, 31, "big demo", show(big(b), "H-45002"), show(demoStore(b), "H-4"))
 }
 
 // deciding admits a held credit with its evidence, for one customer after another.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"strconv"
@@ -14,15 +15,17 @@ import (
 )
 
 const (
-	customers = 100_000
-	batch     = 1000
+	batch = 1000
 	// Each customer has a refund waiting, one that was proposed and approved, and these credits.
 	credits = 7
 	lead    = "lee"
 )
 
+var customers = flag.Int("customers", 100_000, "how many there are, as a multiple of 1000; each makes ten records")
+
 func main() {
-	if err := build(os.Args[len(os.Args)-1]); err != nil {
+	flag.Parse()
+	if err := build(flag.Arg(0)); err != nil {
 		fmt.Fprintln(os.Stderr, "bigstore:", err)
 		os.Exit(1)
 	}
@@ -36,7 +39,7 @@ func build(dir string) error {
 		if err == nil {
 			_, err = g.ChangeContext(lead, store.ContextChange{Set: store.Context{"daily_budget": "9000000"}})
 		}
-		for first := 0; first < customers && err == nil; first += batch {
+		for first := 0; first < *customers && err == nil; first += batch {
 			now, err = now.Add(time.Minute), serve(g, first)
 		}
 		return err
@@ -45,7 +48,7 @@ func build(dir string) error {
 }
 
 func shop(now time.Time) (s store.Shop) {
-	for i := range customers {
+	for i := range *customers {
 		id := store.CustomerID(strconv.Itoa(i))
 		s.Customers = append(s.Customers, store.Persona{
 			Customer: store.Customer{ID: id, Since: now.AddDate(-1, 0, 0), Currency: store.USD}, Details: store.Profile{Name: "Customer " + string(id)},

@@ -123,3 +123,24 @@ func BenchmarkKeyPressDuringASearch(b *testing.B) {
 	d.until("Record 1")
 	b.ReportMetric(time.Since(start).Seconds(), "search-s")
 }
+
+// Each is timed from its last key until the list has rows and is reading the rest, and then until it has read them all.
+func BenchmarkQueueFirstRows(b *testing.B) {
+	const reading = "reading the rest"
+	for name, keys := range map[string][]string{"filtered": {"/", "kind:refund"}, "sorted": {"S", "down", "enter"}} {
+		d, last := drive(b, bigStore(b)), len(keys)-1
+		d.start(d.Show(screen.Holds, ""))
+		d.until("left after this")
+		for _, name := range keys[:last] {
+			d.press(name)
+		}
+		start := time.Now()
+		d.handle(key(keys[last]))
+		d.until(reading)
+		b.ReportMetric(time.Since(start).Seconds()*1000, name+"-first-ms")
+		for strings.Contains(d.View(), reading) {
+			d.handle(<-d.results)
+		}
+		b.ReportMetric(time.Since(start).Seconds()*1000, name+"-whole-ms")
+	}
+}
