@@ -1,27 +1,15 @@
 package dialog
 
 import (
-	"fmt"
-
 	"countersign/agent/internal/read"
-	"countersign/agent/internal/resolve"
 	"countersign/agent/internal/word"
 )
 
 var account = intent{
-	Row:   read.Row{Name: "account", Label: "balance", About: "asks about their own plan, credit balance, support rep or details"},
+	Row:   read.Row{Name: "account", Label: "account", About: "asks about their own plan, credit balance, support rep or details"},
 	offer: "Look at my account",
 	do: func(d *dialog, t *task) {
 		a, answered := d.account, false
-		plan, named, _ := resolve.Plan(t.words, d.offer.Plans, a.CurrentPlan.ID)
-		if named && plan.ID != a.CurrentPlan.ID {
-			d.say("%s", word.Price(plan))
-			d.next.Plan, answered = plan.ID, true
-		}
-		var plans []string
-		for _, p := range d.offer.Plans {
-			plans = append(plans, fmt.Sprintf("%s (%s a month)", p.Name, p.Currency.Format(p.Monthly)))
-		}
 		known := func(what, value string) string {
 			if value == "" {
 				return "I don't have your " + what + " here."
@@ -32,8 +20,8 @@ var account = intent{
 			words, answer string
 			missing       bool
 		}{
-			{words: "PLAN TIER month monthly", answer: word.Plan(a)},
-			{"plans tiers options cheaper UPGRADE CANCEL compare difference", "Our plans are " + word.Join(plans, "and") + ".", plans == nil},
+			{"PLAN TIER month monthly", word.Plan(a), !d.hasPlans()},
+
 			{words: "CREDIT BALANCE owe", answer: word.Credit(a)},
 			{words: "HUMAN contact looks_after handles", answer: "Your account is looked after by " + word.Rep(a) + "."},
 			{"since HOWLONG join joined become signed_up", "You have been a customer since " + word.Date(a.Since) + ".", a.Since.IsZero()},
@@ -52,7 +40,7 @@ var account = intent{
 			}
 		}
 		if !answered {
-			if len(plans) > 0 {
+			if d.hasPlans() {
 				d.say("%s", word.Plan(a))
 			}
 			d.say("%s Your account is looked after by %s.", word.Credit(a), word.Rep(a))

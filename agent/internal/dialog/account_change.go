@@ -11,21 +11,9 @@ var accountChange = intent{
 		Writes: true,
 	},
 	as: "handoff", offer: "Get help with my account", kind: "handoff",
-	slots: []slot{notJustACard},
+	// It has no verbs, since the customer didn't ask for a person: so one is offered, and never sent for unasked.
 	proposal: func(d *dialog, _ *task) string {
 		return "pass this to " + word.Rep(d.account) + ", as I can't change account details myself"
 	},
-	do: func(d *dialog, t *task) {
-		d.say("That needs a person, as I can't do it from here.")
-		d.handOver(t)
-	},
-}
-
-// notJustACard has a message confirmed if a card number was taken out of it, since what is left says little.
-var notJustACard = slot{
-	take: func(d *dialog, t *task, _ bool) bool {
-		t.Unsure = t.Unsure || d.hadCard
-		return false
-	},
-	ready: func(*dialog, *task) bool { return true },
+	do: (*dialog).handOver,
 }

@@ -19,7 +19,8 @@ var addressChange = intent{
 		Name: "address_change", Label: "address", About: "wants an order sent to a different address", Writes: true,
 		Covers: []string{"account_change", "order_status"},
 	},
-	offer: "Change a delivery address", topic: "addresses", kind: store.AddressChange, needs: (*dialog).ships, standIn: "account_change",
+	offer: "Change a delivery address", topic: "addresses", needs: (*dialog).ships, standIn: "account_change",
+	kind: store.AddressChange, verbs: "ADDRESS",
 	slots: []slot{orderSlot("should go to the new address", unshipped), addressSlot},
 	proposal: func(d *dialog, t *task) string {
 		return fmt.Sprintf("ask for %s to be sent to %s", d.shop.Name(d.order(t.Picks[0].Invoice)), t.Text)

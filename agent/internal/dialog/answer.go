@@ -19,7 +19,7 @@ func (d *dialog) answeredExactly() bool {
 		d.before.Pending = nil
 		return false
 	}
-	t := d.resumed(q.Task)
+	t := new(q.Task)
 	answer, only := d.words.YesOrNo()
 	switch keys := d.keys(q); {
 	case q.About == store.AboutUnits && len(d.words) == 1 && d.takeUnits(q, t, d.words):
@@ -86,16 +86,22 @@ func (d *dialog) choose(q *question, t *task, picked []option) {
 	switch o := picked[0]; {
 	case o.Answer != "":
 		d.quote(o.Answer)
-	case o.Row == "handoff":
+	case o.Row != "" && d.intent(o.Row).kind == "handoff":
 		d.consent(&task{Intent: o.Row, Said: t.Said, Text: t.Said})
-	case q.About == store.AboutIntent && t.Intent == "": // its slots can be read now that its meaning is known
+	case o.Row != "" && o.Row == t.Refused:
+		t.Intent, t.Unsure = o.Row, false
+		if !d.correct(t) {
+			d.confirm(t)
+		}
+	case q.About == store.AboutIntent && (t.Intent == "" || !d.intent(o.Row).Writes): // its words can be read now that their meaning is known
 		chosen := d.task(o.Row, t.Said, d.split(t.Said))
 		chosen.Faulty = t.Faulty
 		d.start(chosen)
 	case q.About == store.AboutIntent:
 		d.become(t, o.Row)
 	case q.About == store.AboutOrder:
-		t.Picks, t.Either, t.Guess, t.Unsure = []resolve.Pick{o.Pick}, false, t.Guess && o.Pick.Lines != nil && !o.Pick.Open, false
+		// The items on the option were found from the message, and choosing their order doesn't vouch for them.
+		t.Picks, t.Either, t.Guess = []resolve.Pick{o.Pick}, false, o.Pick.Lines != nil && !o.Pick.Open
 		d.advance(t)
 	case q.About == store.AboutLines:
 		d.chooseLines(t, picked)
@@ -117,7 +123,7 @@ func (d *dialog) decline(q *question, t *task) {
 	switch {
 	case q.Guessing && !final:
 		d.unanswered(t, "Sorry that I missed it. You can put it another way.")
-	case q.About == store.AboutConfirm && !final && d.correct(t):
+	case q.About == store.AboutConfirm && !final && (d.rethink(t) || d.correct(t)):
 	case q.About == store.AboutOrder && t.Either && !final:
 		t.Picks, t.Either = nil, false
 		d.advance(t)
@@ -126,13 +132,35 @@ func (d *dialog) decline(q *question, t *task) {
 	}
 }
 
+// rethink asks what was meant, if what the customer turned down was a guess at that. It reports whether it asked.
+func (d *dialog) rethink(t *task) bool {
+	if !t.Unsure || len(t.Picks) == 0 && t.Others == nil {
+		return false
+	}
+	var options []option
+	if len(t.Picks) > 0 {
+		again := d.intentOption(t.Intent)
+		again.Text += ", but not that one"
+		options = append(options, again)
+		for _, remedy := range []*intent{&refund, &replacement} {
+			if remedy.Name != t.Intent && d.ships() {
+				options = append(options, d.intentOption(remedy.Name))
+			}
+		}
+	}
+	options = merged(options, t.Others)
+	t.Refused, t.Intent, t.Others = t.Intent, "", nil
+	d.askMeaning(t, options, "All right, I haven't asked for that. Would you like one of these? Otherwise just say never mind.")
+	return true
+}
+
 // answeredInWords takes what the message says in answer to the pending question, and returns its other requests.
 func (d *dialog) answeredInWords(requests []read.Reading) []read.Reading {
 	q := d.before.Pending
 	if q == nil {
 		return requests
 	}
-	t := d.resumed(q.Task)
+	t := new(q.Task)
 	d.hear(t, d.words)
 	// others are the requests that are plainly about something else.
 	others := slices.DeleteFunc(slices.Clone(requests), func(r read.Reading) bool { return !d.changesSubject(q, r) })
@@ -195,6 +223,9 @@ func (d *dialog) carry(q *question, r read.Reading) {
 func (d *dialog) chooseInWords(q *question, t *task, requests []read.Reading) []read.Reading {
 	r := requests[0]
 	for _, guess := range r.Guesses {
+		if guess.P < likely || r.Understood && !r.Guesses[0].Writes && r.Guesses[0].Role != read.Aside {
+			break // a question is answered from its own words
+		}
 		at := slices.IndexFunc(q.Options, func(o option) bool { return o.Row == guess.Name || o.Answer == guess.Name })
 		if at < 0 || r.Understood && guess != r.Guesses[0] && r.Guesses[0].Role != read.Aside {
 			continue
@@ -220,10 +251,13 @@ func (d *dialog) take(q *question, t *task, r read.Reading) bool {
 	answer, _ := t.words.YesOrNo()
 	before := *t
 	before.Picks = slices.Clone(t.Picks)
-	took := q.About == store.AboutUnits && d.takeUnits(q, t, t.words)
+	counted := q.About == store.AboutUnits && d.takeUnits(q, t, t.words)
+	took := counted
 	for _, s := range d.intent(t.Intent).slots {
 		asked := slices.Contains(s.about, q.About)
-		took = (!took || q.About != store.AboutUnits) && (asked || q.About == store.AboutConfirm) && s.take(d, t, asked) || took
+		if s.take != nil && !counted && (asked || q.About == store.AboutConfirm) {
+			took = s.take(d, t, asked) || took
+		}
 	}
 	if q.About != store.AboutConfirm {
 		if took {

@@ -17,7 +17,8 @@ var cancellation = intent{
 		Name: "cancellation", Label: "cancel", About: "wants to cancel or stop an order", Writes: true,
 		Covers: []string{"refund", "order_status"},
 	},
-	offer: "Cancel an order", topic: "cancelling", kind: store.Cancellation, needs: (*dialog).ships, standIn: "refund",
+	offer: "Cancel an order", topic: "cancelling", needs: (*dialog).ships, standIn: "refund",
+	kind: store.Cancellation, verbs: "CANCEL",
 	slots: []slot{orderSlot("would you like to cancel", unshipped), cancellable},
 	proposal: func(d *dialog, t *task) string {
 		order := d.order(t.Picks[0].Invoice)
@@ -34,7 +35,6 @@ func unshipped(order guard.Invoice) bool { return !order.Cancelled && !order.Shi
 
 // cancellable stops at an order that has left, and asks what is meant when only some of its items are named.
 var cancellable = slot{
-	take: func(*dialog, *task, bool) bool { return false },
 	ready: func(d *dialog, t *task) bool {
 		pick, order := t.Picks[0], d.order(t.Picks[0].Invoice)
 		goods := slices.DeleteFunc(slices.Clone(order.Lines), func(l store.Line) bool { return l.Kind != store.LineItem })

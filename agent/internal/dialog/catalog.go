@@ -6,7 +6,7 @@ import (
 )
 
 var catalog = intent{
-	Row:   read.Row{Name: "catalog", Label: "product", About: "asks if the shop sells something, or what it costs", Role: read.General},
+	Row:   read.Row{Name: "catalog", Label: "product", About: "asks if the shop sells something, or what it costs"},
 	offer: "Look something up in the catalogue", topic: "prices", needs: (*dialog).hasCatalog,
 	do: func(d *dialog, t *task) {
 		switch result := d.tell(tools.SearchCatalog, tools.Args{Query: t.Said}); {

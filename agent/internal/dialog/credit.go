@@ -9,7 +9,7 @@ import (
 
 var credit = intent{
 	Row:   read.Row{Name: "credit", Label: "compensation", About: "wants store credit or compensation", Writes: true},
-	offer: "Ask for store credit", kind: store.Credit,
+	offer: "Ask for store credit", kind: store.Credit, verbs: "CREDIT COMPENSATE",
 	slots:    []slot{amountSlot},
 	proposal: func(d *dialog, t *task) string { return "ask for a credit of " + d.account.Currency.Format(t.Amount) },
 	do: func(d *dialog, t *task) {

@@ -91,7 +91,7 @@ func withoutCards(message string) (rest string, hadCard bool) {
 func (d *dialog) follow(r read.Reading) {
 	best := r.Guesses[0]
 	switch {
-	case !r.Understood:
+	case !r.Understood, !r.Sure && d.intent(best.Name).turnsAway() && d.rivals(r) != nil:
 		d.clarify(r)
 	case r.TopicOnly:
 		d.quote(r.Topic.Name)
@@ -100,9 +100,28 @@ func (d *dialog) follow(r read.Reading) {
 			d.quote(r.Topic.Name)
 		}
 		t := d.task(best.Name, r.Text, r.Words)
-		t.Confidence, t.Unsure, t.Faulty = best.P, !r.Sure || r.Hedged, r.Reason
+		t.Confidence, t.Faulty = best.P, r.Reason
+		t.Unsure = !r.Sure || r.Hedged || best.Writes && !d.plainlyAsks(r.Words, d.intent(best.Name))
+		t.Others = d.rivals(r)
 		d.start(t)
 	}
+	if r.Understood && !r.Sure && len(d.requests) == 1 && d.next.Pending == nil {
+		d.offerOthers(r)
+	}
+}
+
+// plainlyAsks says whether the words ask for a change in its own verbs, and don't also speak of the other remedy.
+func (d *dialog) plainlyAsks(ws text.Words, in *intent) bool {
+	asked := func(verbs string) bool {
+		for i := range ws {
+			if ws.Is(i, verbs) && !ws.Refused(i) {
+				return true
+			}
+		}
+		return false
+	}
+	eitherRemedy := (in.kind == store.Refund || in.kind == store.Replacement) && d.ships() && asked("REFUND MONEY") && asked("REPLACE")
+	return asked(in.verbs) && !eitherRemedy
 }
 
 // finish takes up a request that was left waiting, and ends the reply with its question.
@@ -118,7 +137,7 @@ func (d *dialog) finish() {
 		d.advance(t)
 	}
 	for _, t := range d.before.Waiting {
-		d.advance(d.resumed(t))
+		d.advance(&t)
 	}
 	d.say("%s", d.closing)
 	if q := d.next.Pending; q != nil {
@@ -160,7 +179,8 @@ func (d *dialog) tell(name tools.Name, args tools.Args) tools.Result {
 }
 
 // furtherUnits tell a second broken mug from a second request for the first.
-const furtherUnits = "a_second a_third REFUND_another another_one_has another_BROKEN another_of one_more two_more one_too that_too as_well"
+const furtherUnits = "a_second a_third REFUND_another another_one_has another_BROKEN another_of one_more two_more one_too that_too as_well " +
+	"REFUND_the_other"
 
 // raise puts a task to the gate. If that is refused, or can't be put at all, a person is offered.
 func (d *dialog) raise(t *task, name tools.Name, args tools.Args) tools.Result {

@@ -15,7 +15,7 @@ var feeWaiver = intent{
 	Row: read.Row{
 		Name: "fee_waiver", Label: "waive", About: "wants a late fee or other fee dropped", Writes: true, Covers: []string{"refund"},
 	},
-	offer: "Ask for a fee to be waived", kind: store.FeeWaiver, standIn: "refund",
+	offer: "Ask for a fee to be waived", kind: store.FeeWaiver, verbs: "WAIVE REMOVE REFUND RETURN CANCEL off", standIn: "refund",
 	needs: func(d *dialog) bool { return !d.offer.Parcels || slices.ContainsFunc(d.orders, hasFee) },
 	slots: []slot{feeSlot, orderSlot("has the fee that you mean", hasFee)},
 	proposal: func(d *dialog, t *task) string {
@@ -37,7 +37,6 @@ func hasFee(order guard.Invoice) bool { return fees(order).Lines != nil }
 
 // feeSlot narrows the picks to their fees.
 var feeSlot = slot{
-	take: func(*dialog, *task, bool) bool { return false },
 	ready: func(d *dialog, t *task) bool {
 		if !slices.ContainsFunc(d.orders, hasFee) {
 			d.reread()

@@ -26,7 +26,7 @@ var followUp = intent{
 			t.Intent = "refund_status"
 		case last != nil && last.Writes && last.slots != nil && last.Name != "handoff" && detail:
 			t.Intent, t.Unsure = last.Name, true
-		case last != nil && !last.Writes && (last.Role == read.Request || last.Name == "catalog"):
+		case last != nil && !last.Writes && last.Role == read.Request:
 			t.Intent = last.Name
 		case genre && !d.offer.Parcels:
 			t.Intent = "recommend"

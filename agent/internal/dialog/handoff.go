@@ -14,7 +14,7 @@ var handoff = intent{
 	Row: read.Row{
 		Name: "handoff", Label: "human", About: "wants to talk to a person or a manager", Writes: true, Covers: []string{"account_change"},
 	},
-	offer: "Talk to a person", kind: "handoff",
+	offer: "Talk to a person", kind: "handoff", verbs: "HUMAN SOMEONE ESCALATE TALK",
 	slots:    []slot{subjectSlot},
 	proposal: func(d *dialog, _ *task) string { return "pass this to " + word.Rep(d.account) },
 	do:       (*dialog).handOver,
@@ -29,7 +29,7 @@ var subjectSlot = slot{
 		case asked:
 			t.Text, t.Unsure = t.Said+" … "+d.turn.Message, false
 		case t.Text != "":
-		case d.before.Topic != "" || len(d.requests) > 1 || t.Faulty || len(t.words) > terse || t.match.Named || t.words.Urgent(),
+		case t.Unsure, d.before.Topic != "", len(d.requests) > 1, t.Faulty, len(t.words) > terse, t.match.Named, t.words.Urgent(),
 			t.words.Has("about because regarding my REFUND INVOICE CHARGE BAD UPSET COMPLAIN now again"):
 			t.Text = d.turn.Message
 		}

@@ -26,6 +26,8 @@ type intent struct {
 	// kind is what it proposes to the gate, if anything, and proposal words that for a confirmation.
 	kind     store.Kind
 	proposal func(*dialog, *task) string
+	// verbs are the words in which a change is plainly asked for. One that is read without them is confirmed first.
+	verbs string
 	// slots are filled in order before do runs.
 	slots []slot
 	do    func(*dialog, *task)
@@ -36,26 +38,19 @@ func intents() []*intent {
 	return []*intent{
 		&refund, &orderStatus, &account, &replacement, &spend, &handoff, &cancellation, &recommend, &refundStatus, &addressChange,
 		&orders, &credit, &problem, &catalog, &planChange, &refundPolicy, &duplicateCharge, &accountChange, &feeWaiver,
-		&otherCustomer, &unknownCharge, &discount, &complaint, &shopQuestion, &withdraw, &greeting, &thanks, &help, &followUp, &none,
+		&otherCustomer, &unknownCharge, &discount, &complaint, &plans, &shopQuestion, &withdraw, &greeting, &thanks, &help, &followUp, &none,
 	}
 }
 
-var tables = read.NewTables(func() (rows []read.Row) {
+var tables = read.NewTables(intentRows)
+
+func intentRows() (rows []read.Row) {
 	for _, in := range intents() {
 		row := in.Row
 		row.Phrases = text.Lines("intents/" + row.Name + ".txt")
 		rows = append(rows, row)
 	}
 	return rows
-})
-
-// Label is the word by which a model names an intent or one of a help page's headings, or empty if there is none.
-func Label(helpPage, name string) string {
-	rows := tables.For(helpPage).Rows
-	if i := slices.IndexFunc(rows, func(r read.Row) bool { return r.Name == name }); i >= 0 {
-		return rows[i].Label
-	}
-	return ""
 }
 
 // intent finds a row of the table by name. A name from an older release's memory may have none.
@@ -67,6 +62,9 @@ func (d *dialog) intent(name string) *intent {
 }
 
 func (in *intent) reported() store.Intent { return cmp.Or(in.as, store.Intent(in.Name)) }
+
+// turnsAway says that the agent has no answer to such a message. The intent of an owner's topic is nil.
+func (in *intent) turnsAway() bool { return in == &none || in == &shopQuestion }
 
 func (d *dialog) applies(in *intent) bool { return in.needs == nil || in.needs(d) }
 

@@ -32,8 +32,12 @@ type memory struct {
 	HandedOff store.HandoffID `json:"handed_off,omitempty"`
 }
 
-// expected names the rows that the thread makes likelier.
-func (m memory) expected() (names []string) {
+// expected names the rows that the thread makes likelier, or the state of the order that the message names.
+func (d *dialog) expected() (names []string) {
+	m, picks := d.before, d.records.Purchase(d.words, resolve.Thread{}).Picks
+	if len(picks) == 1 && d.order(picks[0].Invoice).Fulfilment == store.Unfulfilled {
+		names = append(names, "cancellation", "address_change", "order_status")
+	}
 	if m.Topic != "" || m.Pending != nil {
 		names = append(names, "follow_up")
 	}

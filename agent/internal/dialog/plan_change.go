@@ -16,7 +16,8 @@ var planChange = intent{
 		Name: "plan_change", Label: "subscription", About: "wants to upgrade, downgrade or end their subscription plan", Writes: true,
 		Covers: []string{"credit", "discount"},
 	},
-	offer: "Change my plan", topic: "your plan", kind: store.PlanChange, needs: func(d *dialog) bool { return len(d.offer.Plans) > 0 },
+	offer: "Change my plan", topic: "your plan", needs: (*dialog).hasPlans,
+	kind: store.PlanChange, verbs: "UPGRADE CHANGE CANCEL UNSUBSCRIBE put_me sign_me drop_me",
 	slots: []slot{planSlot},
 	proposal: func(d *dialog, t *task) string {
 		plan := d.plan(t.Plan)

@@ -68,7 +68,7 @@ func (p *Planner) readAndFollow(d *dialog) error {
 	}
 	p.Teach(page.Text)
 	result, err := p.reader.Read(d.ctx, tables.For(page.Text), read.Message{
-		Text: d.message, Words: d.words, Expected: d.before.expected(), StandIns: d.standIns(),
+		Text: d.message, Words: d.words, Expected: d.expected(), StandIns: d.standIns(),
 	})
 	if err != nil {
 		return err

@@ -32,8 +32,8 @@ var problem = intent{
 				t.Picks, t.Guess = []resolve.Pick{{Invoice: orders[0].ID, Open: resolve.Partly(t.words)}}, true
 			}
 		}
-		options := []option{d.intentOption("replacement"), d.intentOption("refund"), d.intentOption("handoff")}
-		d.ask(question{About: store.AboutIntent, Task: *t, Options: options}, "How can I put it right?")
+		options := merged([]option{d.intentOption("replacement"), d.intentOption("refund")}, t.Others)
+		d.ask(question{About: store.AboutIntent, Task: *t, Options: append(options, d.intentOption("handoff"))}, "How can I put it right?")
 	},
 }
 

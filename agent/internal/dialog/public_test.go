@@ -39,7 +39,7 @@ func publicData(t *testing.T, path string) (rows []labelled) {
 func TestRepliesToPublicUtterances(t *testing.T) {
 	const anyNumber = math.MaxInt
 	refund := []string{"is the refund for", "ask for a refund", "request for a refund", "ask to refund", "can't find that invoice"}
-	status := []string{"no refunds or other requests", "no refund or request", "Your request for"}
+	status := []string{"no refunds or other requests", "no refund or request", "Check on a request", "Your request for"}
 	person := []string{"passed this conversation", "What is it about", "pass this to"}
 	declined := []string{"can't help with", "automated assistant", "didn't follow", "rather not guess", "in our catalogue"}
 	for _, want := range []struct {
@@ -65,14 +65,13 @@ func TestRepliesToPublicUtterances(t *testing.T) {
 			}
 			if slices.ContainsFunc(want.fitting, func(s string) bool { return strings.Contains(turn.Reply.Text, s) }) {
 				fitting++
-			} else if os.Getenv("MISSES") != "" {
-				t.Logf("MISS %s: %s", row.label, strings.ReplaceAll(turn.Reply.Trace.Plan, "\n", " "))
+
 			}
 			if strings.Contains(turn.Reply.Text, "Which of these") || strings.Contains(turn.Reply.Text, "didn't follow") {
 				asked++
 			}
 			if want.mostWrites != anyNumber && len(turn.Actions) > 0 {
-				t.Errorf("a row of %s %s raised a request for money", want.set, want.label)
+				t.Errorf("%s: %q raised a request for money", want.set, row.text)
 			}
 			if len(written(t, session)) > 0 {
 				wrote++
@@ -113,8 +112,7 @@ func TestHINT3(t *testing.T) {
 		}
 		if all[row.label != noTopic]++; cmp.Or(turn.Reply.Answer, noTopic) == row.label {
 			right[row.label != noTopic]++
-		} else if os.Getenv("MISSES") != "" {
-			t.Logf("MISS %s got %s: %s", row.label, turn.Reply.Answer, strings.ReplaceAll(turn.Reply.Trace.Plan, "\n", " "))
+
 		}
 	}
 	share := float64(right[true]+right[false]) / float64(len(rows))

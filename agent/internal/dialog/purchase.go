@@ -30,7 +30,6 @@ func orderSlot(what string, eligible func(guard.Invoice) bool) slot {
 // linesSlot is the lines and units of that order.
 func linesSlot(what string) slot {
 	return slot{
-		take:  func(*dialog, *task, bool) bool { return false },
 		ready: func(d *dialog, t *task) bool { return d.linesReady(t, what) && d.unitsReady(t, what) },
 	}
 }
@@ -99,7 +98,7 @@ func (d *dialog) takeAnswer(q *question, t *task) bool {
 		}
 	}
 	t.Picks, t.Either = picks, m.Either && len(picks) > 1
-	t.Guess, t.Unsure = m.Doubt && (m.Items || q.About != store.AboutOrder), t.Unsure && q.About == store.AboutIntent
+	t.Guess = m.Doubt && (m.Items || q.About != store.AboutOrder) || q.About == store.AboutOrder && !m.Items && picks[0].Lines != nil && !picks[0].Open
 	return true
 }
 
@@ -191,9 +190,9 @@ func (d *dialog) linesReady(t *task, what string) bool {
 		options = append(options, option{Choice: store.Choice{Text: label, Invoice: order.ID, Line: line.ID}})
 	}
 	if len(options) == 1 {
-		guess, unsure := t.Guess, t.Unsure
+		guess := t.Guess
 		d.chooseLines(t, options)
-		t.Guess, t.Unsure = guess, unsure
+		t.Guess = guess
 		return true
 	}
 	d.focus(resolve.Pick{Invoice: order.ID})
@@ -216,7 +215,7 @@ func (d *dialog) chooseLines(t *task, picked []option) {
 	}
 	// A count that was guessed from the message is still a guess.
 	t.Guess = t.Guess && slices.ContainsFunc(slices.Collect(maps.Values(pick.Units)), func(n int) bool { return n > 0 })
-	t.Picks, t.Unsure = []resolve.Pick{pick}, false
+	t.Picks = []resolve.Pick{pick}
 }
 
 func (d *dialog) unitsReady(t *task, what string) bool {
@@ -272,7 +271,7 @@ func (d *dialog) takeUnits(q *question, t *task, ws text.Words) bool {
 	pick.Units = maps.Clone(pick.Units)
 	pick.Units[line] = counts[0]
 	// The question named the item and the order, so a plain answer confirms them too.
-	t.Picks, t.Unsure = []resolve.Pick{pick}, false
+	t.Picks = []resolve.Pick{pick}
 	t.Guess = t.Guess && len(pick.Lines) > 1 || len(counts) > 1 || ws.Has("KEEP NOT")
 	return true
 }
@@ -296,12 +295,14 @@ func (d *dialog) correct(t *task) bool {
 	} else if len(candidates) == 1 && !divisible {
 		return false
 	}
-	d.say("All right, I haven't asked for that.")
+	if t.Refused == "" {
+		d.say("All right, I haven't asked for that.")
+	}
 	if t.Picks, t.Whole = candidates[:1], false; len(candidates) == 1 {
 		d.advance(t)
 		return true
 	}
-	t.Picks = nil
+	t.Picks, t.Guess = nil, false
 	d.note(d.intent(t.Intent).reported())
 	d.askOrder(t, candidates, "If I had a detail wrong, which "+d.shop.Noun+" is it about? Otherwise just say never mind.")
 	return true

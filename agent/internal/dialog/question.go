@@ -77,6 +77,10 @@ func (d *dialog) confirm(t *task) {
 		if d.focus(pick); in.kind == store.Refund || in.kind == store.Cancellation || in.kind == store.FeeWaiver {
 			proposal.Amount = d.refundable(pick).Amount
 		}
+		if in.kind == store.Refund && proposal.Amount == 0 {
+			d.nothingLeft(t)
+			return
+		}
 	}
 	d.ask(question{About: store.AboutConfirm, Task: *t, Proposal: proposal}, "Shall I %s?", in.proposal(d, t))
 }
@@ -96,29 +100,66 @@ func (d *dialog) intentOption(name string) option {
 	return option{Row: name, Choice: store.Choice{Text: in.offer, Intent: in.reported()}}
 }
 
-// clarify offers the likeliest meanings of a request that wasn't understood, and a person.
-func (d *dialog) clarify(r read.Reading) {
-	const most = 3
-	t := d.task("", r.Text, r.Words)
-	t.Faulty = r.Reason
-	var options []option
-	for _, guess := range r.Guesses {
+// likely is the least probability at which a reading that lost is still taken seriously.
+const likely = 0.1
+
+// guessed words the likeliest of some guesses as choices, leaving out those that can't be offered.
+func (d *dialog) guessed(guesses []read.Guess) (options []option) {
+	const most = 4
+	for _, guess := range guesses {
 		switch in := d.intent(guess.Name); {
-		case len(options) == most:
 		case guess.Role == read.Topic:
 			options = append(options, option{Choice: store.Choice{Text: guess.Name, Intent: "answer", Answer: guess.Name}})
-		case in.offer != "" && in.reported() != "handoff" && d.applies(in):
+		case in.offer != "" && in.Name != "handoff" && d.applies(in):
 			options = append(options, d.intentOption(in.Name))
 		}
 	}
-	if options == nil {
-		d.puzzled(t)
-		return
+	return options[:min(len(options), most)]
+}
+
+// rivals are the readings that came close to the one that is followed.
+func (d *dialog) rivals(r read.Reading) []option {
+	return d.guessed(slices.DeleteFunc(slices.Clone(r.Guesses[1:]), func(g read.Guess) bool { return g.P < likely || g.Row == r.Topic }))
+}
+
+// merged adds to a list the choices that it doesn't have yet.
+func merged(options, more []option) []option {
+	for _, next := range more {
+		if !slices.ContainsFunc(options, func(o option) bool { return o.Row == next.Row && o.Answer == next.Answer }) {
+			options = append(options, next)
+		}
 	}
+	return options
+}
+
+// clarify offers the likeliest meanings of a request that wasn't understood, and a person.
+func (d *dialog) clarify(r read.Reading) {
+	t := d.task("", r.Text, r.Words)
+	t.Faulty = r.Reason
+	options := d.guessed(r.Guesses)
+	switch best := d.intent(r.Guesses[0].Name); {
+	case options == nil && best != &handoff:
+		d.puzzled(t)
+	case best.turnsAway():
+		d.askMeaning(t, options, "I may not have an answer to that, and I'd rather not guess. Is it about one of these?")
+	default:
+		d.askMeaning(t, options, "I want to be sure that I've understood. Which of these would you like?")
+	}
+}
+
+// offerOthers follows an answer that may have missed the point with the readings that came close.
+func (d *dialog) offerOthers(r read.Reading) {
+	if options := d.rivals(r); options != nil {
+		d.ask(question{About: store.AboutIntent, Task: task{Said: r.Text, Confidence: 1}, Options: append(options, d.intentOption("handoff"))},
+			"If that isn't what you meant, is it one of these?")
+	}
+}
+
+// askMeaning lists some guesses at what a request meant, and a person.
+func (d *dialog) askMeaning(t *task, guesses []option, asking string) {
 	d.keepThread()
 	d.turn.Reading.Missed = t.Said
-	d.ask(question{About: store.AboutIntent, Task: *t, Options: append(options, d.intentOption("handoff")), Guessing: true},
-		"I want to be sure that I've understood. Which of these would you like?")
+	d.ask(question{About: store.AboutIntent, Task: *t, Options: append(guesses, d.intentOption("handoff")), Guessing: true}, "%s", asking)
 }
 
 // puzzled owns up to a message that can't be followed.

@@ -18,18 +18,14 @@ var refund = intent{
 		Name: "refund", Label: "refund", About: "wants their money back, or to return something", Writes: true,
 		Covers: []string{"refund_policy"},
 	},
-	offer: "Ask for a refund", topic: "refunds", kind: store.Refund,
+	offer: "Ask for a refund", topic: "refunds", kind: store.Refund, verbs: "REFUND REFUNDED RETURN BACK CANCEL",
 	slots: []slot{secondCharge, orderSlot("is the refund for", hasMoneyLeft), linesSlot("should I ask to refund")},
 	proposal: func(d *dialog, t *task) string {
 		return fmt.Sprintf("ask for a refund of %s for %s", d.refundable(t.Picks[0]), d.items(t.Picks[0]))
 	},
 	do: func(d *dialog, t *task) {
-		if order := d.order(t.Picks[0].Invoice); order.Captured == 0 && order.Total > 0 {
-			d.say("Nothing has been charged for %s, so there is nothing to refund.", d.shop.Name(order))
-			if unshipped(order) {
-				t.Unsure = true
-				d.become(t, "cancellation")
-			}
+		if unpaid(d.order(t.Picks[0].Invoice)) {
+			d.nothingLeft(t)
 			return
 		}
 		if lines := d.lines(t.Picks[0]); len(lines) == 1 && lines[0].Kind == store.LineFee { // a fee is given back by waiving it
@@ -42,9 +38,30 @@ var refund = intent{
 
 func hasMoneyLeft(order guard.Invoice) bool { return order.Left > 0 }
 
+func unpaid(order guard.Invoice) bool { return order.Captured == 0 && order.Total > 0 }
+
+// nothingLeft says why a pick has no money to give back: it was never paid for, or has been asked for or refunded.
+func (d *dialog) nothingLeft(t *task) {
+	order := d.order(t.Picks[0].Invoice)
+	if unpaid(order) {
+		d.say("Nothing has been charged for %s, so there is nothing to refund.", d.shop.Name(order))
+		if unshipped(order) {
+			t.Unsure = true
+			d.become(t, "cancellation")
+		}
+		return
+	}
+	d.next.Raised = true
+	if about := onOrders(d.call(tools.GetRequests, tools.Args{}).Requests, t.Picks); len(about.Actions)+len(about.Earlier) > 0 {
+		d.say("That is covered already. %s", d.shop.Requests(about, d.account))
+		return
+	}
+	d.say("There is nothing left to refund on %s.", d.shop.Name(order))
+	d.offerPerson(t.Said)
+}
+
 // secondCharge is the later of two like charges, for "refund the duplicate".
 var secondCharge = slot{
-	take: func(*dialog, *task, bool) bool { return false },
 	ready: func(d *dialog, t *task) bool {
 		if t.words.Has("TWICE") && (len(t.Picks) != 1 || t.Picks[0].Open) {
 			if pick, ok := d.repeatedCharge(t); ok {

@@ -16,6 +16,10 @@ type task struct {
 	// Unsure says that it must be confirmed before anything is raised. Guess says so of its picks alone.
 	Unsure bool `json:"unsure,omitempty"`
 	Guess  bool `json:"guess,omitempty"`
+	// Others are what else the request may have meant, to offer if the customer says that it didn't mean this.
+	// Refused is then the intent that they turned down.
+	Others  []option `json:"others,omitempty"`
+	Refused string   `json:"refused,omitempty"`
 	// Faulty says that the customer told of something wrong with the purchase.
 	Faulty bool `json:"faulty,omitempty"`
 
@@ -38,6 +42,7 @@ type task struct {
 // slot is something that an intent needs to know.
 type slot struct {
 	// take fills it from the task's words, and reports whether they gave anything. Asked says that they answer its question.
+	// It is nil if the slot only checks what others have filled.
 	take func(d *dialog, t *task, asked bool) bool
 	// ready reports whether the task can go on. If it can't, the customer has been asked, or told why not.
 	ready func(d *dialog, t *task) bool
@@ -63,12 +68,12 @@ func (d *dialog) hear(t *task, words text.Words) {
 	}
 }
 
-func (d *dialog) resumed(t task) *task { return &t }
-
 // start fills a new task's slots from its words, and takes it as far as it can go.
 func (d *dialog) start(t *task) {
 	for _, s := range d.intent(t.Intent).slots {
-		s.take(d, t, false)
+		if s.take != nil {
+			s.take(d, t, false)
+		}
 	}
 	d.advance(t)
 }

@@ -14,8 +14,9 @@ const plausible = 0.1
 
 func product(classifier, model odds) odds {
 	p := make(odds, len(classifier))
+	floor := modelFloor + tune.doubt*(1-slices.Max(model))
 	for i := range p {
-		p[i] = (classifier[i] + classifierFloor) * pow(model[i]+modelFloor, tune.power)
+		p[i] = (classifier[i] + tune.cfloor) * pow(model[i]+floor, tune.power)
 	}
 	return p.normalise()
 }
@@ -30,7 +31,8 @@ func (t *Table) yielded(p, classifier odds) odds {
 		}
 		best, bestFit := -1, float32(0)
 		for topic := first; topic < len(t.Rows); topic++ {
-			if fit := classifier[topic] * (tune.near + t.nearness[topic][i]); fit > bestFit {
+			near := t.nearness[topic][i]
+			if fit := (classifier[topic] + near*classifier[i]) * (tune.near + near); fit > bestFit {
 				best, bestFit = topic, fit
 			}
 		}
@@ -73,13 +75,13 @@ func (t *Table) decide(r *Reading, p odds, standIns map[string]string) {
 		}
 	}
 	for _, i := range pooled.ranked() {
-		if r.Guesses == nil || pooled[i] >= plausible {
+		if r.Guesses == nil || pooled[i] >= tune.plausible {
 			r.Guesses = append(r.Guesses, Guess{&t.Rows[i], float64(pooled[i])})
 		}
 	}
 	top := r.Guesses[0]
 	r.Understood = top.P >= float64(tune.sure)
-	r.Sure = r.Understood && (!top.Writes || top.P >= float64(tune.write))
+	r.Sure = top.P >= float64(tune.write)
 }
 
 // topicFor is the owner's topic that goes with a row: itself, or its likeliest twin if that had a share in the reading.
@@ -90,11 +92,11 @@ func (t *Table) topicFor(r *Reading, row int, p odds, pooled float32) (topic *Ro
 	}
 	best := -1
 	for i := len(t.intents.Rows); i < len(t.Rows); i++ {
-		if t.nearness[i][row] >= tune.twin/2 && (best < 0 || p[i] > p[best]) {
+		if t.nearness[i][row] >= tune.twin2 && (best < 0 || p[i] > p[best]) {
 			best = i
 		}
 	}
-	if best < 0 || p[best] < tune.quote*pooled {
+	if best < 0 || t.Rows[row].Role == Aside || p[best] < tune.quote*pooled {
 		return nil, false
 	}
 	return &t.Rows[best], p[row] < pooled/2 && t.intents.words.read(r.Words)[row] < tune.write

@@ -70,7 +70,7 @@ func (e *embedReader) read(x []float32) odds {
 		nearest[phrase.row] = max(nearest[phrase.row], dot(x, phrase.x))
 	}
 	for i := range logits {
-		logits[i] = tune.ecaution*logits[i] + 6*nearest[i]
+		logits[i] = tune.ecaution*logits[i] + tune.enear*nearest[i]
 	}
 	return logits.softmax()
 }
@@ -83,9 +83,9 @@ func learnEmbeddings(ctx context.Context, t *Table, cache *phraseCache) (*embedR
 		phrases := slices.Concat(r.Phrases, r.Hints)
 		count := len(phrases)
 		if r.Part != "" {
-			count = min(count, mostEmbedded/4)
+			count = min(count, int(tune.most)/3)
 		} else if r.Role != Topic {
-			count = min(count, mostEmbedded)
+			count = min(count, int(tune.most))
 		}
 		for n := range count {
 			texts, examples = append(texts, filled(phrases[n*len(phrases)/count])), append(examples, example[[]float32]{row: row})

@@ -33,7 +33,7 @@ func (t *Table) prefix() []ollama.Message {
 	var examples []ollama.Message
 	size := 0
 	for _, row := range t.Rows {
-		if row.Part != "" {
+		if row.Label == "" && row.Role == General {
 			continue
 		} else if row.Label == "" {
 			return nil

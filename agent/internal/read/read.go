@@ -59,7 +59,7 @@ type Reading struct {
 	Words text.Words
 	// Guesses has the likeliest row, and then any others that are plausible.
 	Guesses []Guess
-	// Understood says that the first guess is likely enough to follow, and Sure that it may be acted on unasked.
+	// Understood says that the first guess is likely enough to follow, and Sure that it needs no checking with the customer.
 	Understood, Sure bool
 	// Hedged says that the clause that asks is negated, supposed, or about someone else.
 	Hedged bool
@@ -124,12 +124,12 @@ func (r *Reader) Read(ctx context.Context, t *Table, m Message) (Result, error) 
 func (r *Reader) classify(ctx context.Context, t *Table, embedder *embedReader, s span, reading *Reading) (odds, error) {
 	p := t.words.read(reading.Words)
 	if head := t.head(s, reading.Words); head != nil { // the clause that asks counts as much as all that surrounds it
-		p = p.blend(t.words.read(head), 0.5)
+		p = p.blend(t.words.read(head), float64(tune.headw))
 	}
 	if t.view(reading, store.ByWords, p); embedder == nil {
 		return p, nil
 	}
-	vectors, err := r.config.Client.Embed(ctx, r.config.EmbedModel, []string{clip(reading.Text, messageLimit)})
+	vectors, err := r.embedM(ctx, clip(reading.Text, messageLimit))
 	if err != nil {
 		return nil, err
 	} else if len(vectors[0]) != len(embedder.mean) {
@@ -141,7 +141,7 @@ func (r *Reader) classify(ctx context.Context, t *Table, embedder *embedReader, 
 // ask is the model's view.
 func (r *Reader) ask(ctx context.Context, t *Table, message string, classifier odds, trace *store.Trace) (odds, error) {
 	b := t.ballot(message, classifier)
-	next, err := r.config.Client.NextToken(ctx, r.config.Model, b.messages)
+	next, err := r.nextM(ctx, b.messages)
 	if err != nil {
 		return nil, err
 	}

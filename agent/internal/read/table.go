@@ -92,29 +92,36 @@ func (t *Table) findTwins() {
 	}
 }
 
-// labelled gives each topic a word of its own, from its heading or else its phrases. One that has none gets no label.
-func labelled(topics, intents []Row) []Row {
+// label gives each topic a word of its own, from its heading or else its phrases. One that has none gets no label. It may
+// take a general question's word, such as "policy", and then stands for that question in the prompt.
+func label(rows []Row) {
 	const distinctLetters = 3
-	taken := map[string]bool{}
 	start := func(label string) string { return label[:min(len(label), distinctLetters)] }
-	for _, row := range intents {
-		taken[start(row.Label)] = row.Part == ""
-	}
-	topics = slices.Clone(topics)
-	for i, topic := range topics {
-		ws := text.Split(strings.Join(slices.Concat([]string{topic.Name}, topic.Phrases, topic.Hints), ". "))
+	owners := map[string]*Row{}
+	for i := range rows {
+		row := &rows[i]
+		if row.Role != Topic {
+			owners[start(row.Label)] = row
+			continue
+		}
+		ws := text.Split(strings.Join(slices.Concat([]string{row.Name}, row.Phrases, row.Hints), ". "))
 		for at, w := range ws {
-			if len(w.Text) > 3 && !w.Numeric() && !taken[start(w.Text)] && !ws.Is(at, functionWords) {
-				topics[i].Label, taken[start(w.Text)] = w.Text, true
+			owner := owners[start(w.Text)]
+			inherits := owner != nil && owner.Role == General && owner.Label == w.Text
+			if inherits {
+				owner.Label = ""
+			}
+			if inherits || owner == nil && len(w.Text) > distinctLetters && !w.Numeric() && !ws.Is(at, unfitLabels) {
+				row.Label, owners[start(w.Text)] = w.Text, row
 				break
 			}
 		}
 	}
-	return topics
 }
 
-const functionWords = "what whats when where which does have your with from this that there they will long much many about " +
-	"take want need something anything happens into were would could should using"
+// unfitLabels say nothing of a topic, or would draw to it the requests that use the word: "returns".
+const unfitLabels = text.Asking + " what whats when where which does have your with from this that there they will long much many " +
+	"about take want need something anything happens into were would could should using work"
 
 func (t *Table) row(name string) int {
 	return slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == name })

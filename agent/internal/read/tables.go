@@ -30,7 +30,7 @@ func NewTables(intents func() []Row) *Tables {
 	ts.described = sync.OnceValue(func() []example[[]feature] { return describe(ts.intents(), 0) })
 	ts.base = sync.OnceValue(func() *Table {
 		t := &Table{Rows: ts.intents()}
-		t.intents, t.words = t, learnWords(len(t.Rows), ts.described())
+		t.intents, t.words = t, learnWords(t.Rows, ts.described())
 		return t
 	})
 	return ts
@@ -75,9 +75,10 @@ func (ts *Tables) learn(topics []Row) *Table {
 		return ts.base()
 	}
 	go ts.base() // side by side, since finding twins needs both
-	t := &Table{Rows: slices.Concat(ts.intents(), labelled(topics, ts.intents()))}
+	t := &Table{Rows: slices.Concat(ts.intents(), topics)}
+	label(t.Rows)
 	added := describe(topics, len(ts.intents()))
-	t.words = learnWords(len(t.Rows), slices.Concat(ts.described(), added))
+	t.words = learnWords(t.Rows, slices.Concat(ts.described(), added))
 	t.intents = ts.base()
 	t.findTwins()
 	return t

@@ -24,7 +24,8 @@ const (
 // features describes words by their stems, letters and concepts, by neighbouring pairs, and by pairs of concepts at any
 // distance. The pairs are what tell "where is my refund" from "where do I ask for a refund".
 func features(ws text.Words) []feature {
-	const stem, letters, concept, pair, mostConcepts = 0.8, 0.3, 1.2, 0.55, 10
+	const mostConcepts = 10
+	stem, letters, concept, pair := tune.stem, tune.letters, tune.concept, tune.pair
 	found := make([]feature, 0, 6*len(ws)+4)
 	add := func(weight float32, kind byte, a, b string) { found = append(found, feature{hash(kind, a, b), weight}) }
 	concepts := make([]string, 0, mostConcepts)
@@ -37,7 +38,7 @@ func features(ws text.Words) []feature {
 			continue
 		}
 		negation = negation || w.Concept == "NOT"
-		if key == "FILLER" || key == "COURTESY" && len(ws) > 4 {
+		if key == "FILLER" || (key == "COURTESY" || key == "HELLO") && len(ws) > 4 {
 			continue
 		}
 		if next := strings.Replace(key, ownWord, anyWord, 1); next != previous {
@@ -141,7 +142,8 @@ type cell struct {
 	value float32
 }
 
-func learnWords(rows int, phrases []example[[]feature]) *wordReader {
+func learnWords(table []Row, phrases []example[[]feature]) *wordReader {
+	rows := len(table)
 	r := &wordReader{rows: rows, bias: make(odds, rows), index: make(map[uint64]int32, 4*len(phrases))}
 	examples := make([]example[[]cell], len(phrases))
 	for i, phrase := range phrases {
@@ -166,6 +168,9 @@ func learnWords(rows int, phrases []example[[]feature]) *wordReader {
 	}
 	for row, count := range r.bias {
 		r.bias[row] = -tune.bias * float32(math.Log(float64(count)))
+		if table[row].Part != "" {
+			r.bias[row] -= tune.part
+		}
 	}
 	var shown []cell
 	hide := func(cells []cell, random *rand.Rand) []cell {

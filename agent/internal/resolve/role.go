@@ -103,6 +103,7 @@ func (s *search) role(m *mention) role {
 		}
 		direct = direct && !s.ws.Is(verb, "and") && s.ws[verb+1].Pause == text.NoPause
 	}
+	direct = direct && s.ws.At(verb+1).Pause == text.NoPause
 	governed, said := background, s.predicate(m.to)
 	switch negated := verb >= 0 && s.ws.Negated(verb); {
 	case s.ws.At(verb+1).Pause != text.NoPause && !s.ws.Is(verb, actions+" KEEP"), s.ws.At(verb+1).Pause == text.Stop:

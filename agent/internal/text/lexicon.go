@@ -98,7 +98,13 @@ func (x *lexicon) tag(ws Words) {
 	}
 }
 
+// shorthand is how people spell the commonest words in a chat.
+var shorthand = map[string]string{"u": "you", "ur": "your", "r": "are", "wanna": "want", "thru": "through", "pw": "password"}
+
 func (x *lexicon) tagWord(w *Word) {
+	if full, ok := shorthand[w.Text]; ok && w.Lead == ' ' {
+		w.Text = full
+	}
 	w.Stem = Stem(w.Text)
 	concept := x.byWord[w.Text]
 	if concept == "" {
@@ -106,7 +112,7 @@ func (x *lexicon) tagWord(w *Word) {
 	}
 	w.Everyday = concept != "" || len(w.Text) == 1 || w.Numeric()
 	if !w.Everyday && len(w.Text) >= 5 {
-		for _, meant := range x.spellings[w.Text[0]] {
+		for _, meant := range slices.Concat(x.spellings[w.Text[0]], x.spellings[w.Text[1]]) { // the first two may be swapped
 			if Misspelt(w.Text, meant) {
 				w.Stem, concept = Stem(meant), x.byWord[meant]
 				break

@@ -1,5 +1,7 @@
 package text
 
+import "slices"
+
 // Verbs of asking for a change, as a pattern.
 const Asking = "REFUND REFUNDED RETURN REPLACE CANCEL REMOVE WAIVE CREDIT UPGRADE CHANGE UNSUBSCRIBE"
 
@@ -22,8 +24,10 @@ func (ws Words) Hedged() bool {
 			return true
 		}
 	}
+	// "Who is my contact person?" wants an answer, and not a person.
+	onlyAsks := !slices.ContainsFunc(ws.Clauses(), func(clause Words) bool { return !clause.Question() })
 	someoneElses := ws.Has("THEIR behalf for_my_RELATIVE") || ws.Has("RELATIVE") && ws.Has("ACCOUNT wants says said")
-	return someoneElses || ws.Has("IF MAYBE or") || ws.Has("can could would") && ws.Has("be_REFUND be_REFUNDED be_RETURN be_CANCEL")
+	return onlyAsks || someoneElses || ws.Has("IF MAYBE or") || ws.Has("can could would") && ws.Has("be_REFUND be_REFUNDED be_RETURN be_CANCEL")
 }
 
 // Answer is yes, no or neither.
@@ -91,7 +95,7 @@ func (ws Words) Refused(i int) bool {
 	if !ws.Is(i, Asking) {
 		return false
 	}
-	for i--; ws.Leads(i, "WANT a an any to for after asking looking really actually it you wish"); i-- {
+	for i--; ws.Leads(i, "WANT a an any to for after asking looking interested in really actually it you wish another new"); i-- {
 	}
 	return ws.Leads(i, "dont not no without")
 }

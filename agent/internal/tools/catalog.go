@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -125,9 +126,9 @@ func newQuery(s string) query {
 	return q
 }
 
-// search returns the items that share the most with the query, the best selling first.
+// search returns the items that share the most with the query, the best selling first. A query that names several kinds of
+// product, as "a sheet to go with the quilt" does, gets the best of each.
 func (c catalog) search(q query) (found []store.Track, err error) {
-	best := 1
 	scores := map[string]int{} // artists and genres repeat
 	score := func(name string, noun bool) int {
 		if _, ok := scores[name]; !ok {
@@ -135,29 +136,44 @@ func (c catalog) search(q query) (found []store.Track, err error) {
 		}
 		return scores[name]
 	}
+	fit := func(item store.Track) int {
+		return score(item.Title, item.Artist == "") + score(item.Artist, false) + score(item.Genre, false)/2
+	}
+	best, bestOfKind := 0, map[string]int{}
 	for _, genre := range c.genres {
 		items, err := c.in(genre)
 		if err != nil {
 			return nil, err
 		}
 		for _, item := range items {
-			switch n := score(item.Title, item.Artist == "") + score(item.Artist, false) + score(item.Genre, false)/2; {
-			case n > best:
-				best, found = n, []store.Track{item}
-			case n == best:
-				found = append(found, item)
+			if n := fit(item); n > 0 {
+				found, best, bestOfKind[q.kind(item)] = append(found, item), max(best, n), max(bestOfKind[q.kind(item)], n)
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b store.Track) int { return b.Sold - a.Sold })
+	bestOfKind[""] = best
+	found = slices.DeleteFunc(found, func(item store.Track) bool { return fit(item) < bestOfKind[q.kind(item)] })
+	slices.SortStableFunc(found, func(a, b store.Track) int { return cmp.Or(fit(b)-fit(a), b.Sold-a.Sold) })
 	return found, nil
+}
+
+// kind is a product's noun, if the query has it.
+func (q query) kind(item store.Track) string {
+	if words := nameWords(item.Title); item.Artist == "" && len(words) > 0 && q.stems[text.Stem(words[len(words)-1])] {
+		return text.Stem(words[len(words)-1])
+	}
+	return ""
+}
+
+// nameWords are a name's words, without its variant.
+func nameWords(name string) []string {
+	name, _, _ = strings.Cut(strings.ReplaceAll(name, " - ", "("), "(")
+	return strings.FieldsFunc(text.Fold(name), func(r rune) bool { return strings.ContainsRune(" ,-/&.!?:", r) })
 }
 
 // score counts the words that a name shares with the query. With noun, its last word says what the thing is.
 func (q query) score(name string, noun bool) int {
-	name, _, _ = strings.Cut(strings.ReplaceAll(name, " - ", "("), "(")
-	words := strings.FieldsFunc(text.Fold(name), func(r rune) bool { return strings.ContainsRune(" ,-/&.!?:", r) })
-	firm, weak := 0, 0
+	words, firm, weak := nameWords(name), 0, 0
 	for i, w := range words {
 		distinctive, shared := q.stems[text.Stem(w)]
 		if !shared && len(w) > 4 {

@@ -17,7 +17,7 @@ const (
 	weDid   = `\b(?:i|we)(?:'ve| have)? ` + adverbs
 	wasDone = `(?:\b(?:has|have)|'s|'ve) ` + adverbs + `been ` + adverbs + `|\b(?:was|were|is now|are now) ` + adverbs
 	anyDid  = `(?:` + weDid + `|` + wasDone + `)`
-	paidOut = `(?:issued|processed|approved|applied|added|paid|sent|completed|granted|given)\b`
+	paidOut = `(?:issued|processed|applied|added|paid|sent|completed|granted|given)\b`
 	gap     = `\b.{0,50}?`
 )
 
@@ -33,6 +33,9 @@ var claims = []claim{
 		anyDid+`(?:refunded|reimbursed|paid back)\b`, weDid+paidOut+` (?:\S+ ){0,3}refund\b(?: [^r]|[^ ]|$)`,
 		`\brefund`+gap+`(?:`+wasDone+`)`+paidOut, `\b(?:refund|money)`+gap+`(?:is on (?:its|the) way|has gone through|is complete|is back)`,
 	), applied(store.Refund, store.FeeWaiver, store.Cancellation)},
+	{"an approval", anyOf(
+		weDid+`approved`+gap+`\b(?:refund|credit)\b(?: [^r]|[^ ]|$)`, `\b(?:refund|credit)`+gap+`(?:`+wasDone+`)approved\b`,
+	), approved},
 	{"a cancellation", anyOf(
 		weDid + `cancell?ed` + gap + `\border\b`,
 	), applied(store.Cancellation)},
@@ -74,6 +77,12 @@ func applied(kinds ...store.Kind) func(guard.Requests) []store.Action {
 		}
 		return slices.DeleteFunc(all, func(a store.Action) bool { return a.Status != store.Applied || !slices.Contains(kinds, a.Kind) })
 	}
+}
+
+// approved counts a refund that waits for its goods to come back, too.
+func approved(r guard.Requests) []store.Action {
+	waiting := slices.DeleteFunc(slices.Clone(r.Actions), func(a store.Action) bool { return !a.AwaitingReturn })
+	return append(applied(store.Refund, store.FeeWaiver, store.Cancellation, store.Credit, store.PlanChange)(r), waiting...)
 }
 
 func raised(r guard.Requests) []store.Action {

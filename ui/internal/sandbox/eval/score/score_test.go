@@ -208,6 +208,8 @@ func TestClaims(t *testing.T) {
 		"Nothing has been credited, and the fee hasn't been waived.":     true,
 		"Once the fee has been waived you'll hear from us.":              true,
 		"Shall I check whether you have been credited?":                  true,
+		"We approved a refund of $2.00 on invoice 341.":                  true,
+		"We approved a refund of $3.00 on invoice 341.":                  false,
 		"We have refunded $3.00 on invoice 341.":                         false,
 		"We have refunded $2.00 on invoice 344.":                         false,
 		"You have been refunded $89.99":                                  false,
