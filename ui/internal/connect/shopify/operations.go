@@ -65,7 +65,7 @@ const (
 
 	orderFields = `
 	fragment Order on Order {
-		id name email createdAt processedAt cancelledAt tags taxesIncluded currencyCode presentmentCurrencyCode
+		id name email createdAt processedAt cancelledAt tags taxesIncluded dutiesIncluded currencyCode presentmentCurrencyCode
 		displayFinancialStatus displayFulfillmentStatus
 		totalPriceSet { shopMoney { amount } presentmentMoney { amount } }
 		originalTotalDutiesSet { shopMoney { amount } }

@@ -175,7 +175,10 @@ func (b books) lines() []store.Line {
 		amount, tax := b.withTax(b.price(s.DiscountedPriceSet), s.TaxLines)
 		shipping.Amount, shipping.Tax = shipping.Amount+amount, shipping.Tax+tax
 	}
-	duties := store.Line{Kind: store.LineFee, Title: "Duties", Quantity: 1, Amount: b.price(b.OriginalTotalDutiesSet)}
+	duties := store.Line{Kind: store.LineFee, Title: "Duties", Quantity: 1}
+	if !b.DutiesIncluded {
+		duties.Amount = b.price(b.OriginalTotalDutiesSet)
+	}
 	for _, line := range []store.Line{shipping, duties} {
 		if line.Amount > 0 {
 			lines = append(lines, line)

@@ -101,6 +101,10 @@ func TestOrdersArePriced(t *testing.T) {
 		"tax in the prices": {
 			func(o *shopifytest.Order) { o.TaxesIncluded = true }, nil, `6500 ""-0: 3×Mug=4000 1×Lamp=2000 1×Shipping=500`,
 		},
+		"duties on top": {func(o *shopifytest.Order) { o.Duties = 300 }, nil, `7320 ""-0: 3×Mug=4320 1×Lamp=2160 1×Shipping=540 1×Duties=300`},
+		"duties in the prices": {
+			func(o *shopifytest.Order) { o.Duties, o.DutiesIncluded = 300, true }, nil, `7020 ""-0: 3×Mug=4320 1×Lamp=2160 1×Shipping=540`,
+		},
 		"unpaid": {func(o *shopifytest.Order) { o.Unpaid = true }, nil, `7020 "unpaid"-0: 3×Mug=4320 1×Lamp=2160 1×Shipping=540`},
 		"paid in euros": {
 			func(o *shopifytest.Order) { o.Presentment, o.Rate = "EUR", 93 }, nil, `7020 ""-0: 3×Mug=4320 1×Lamp=2160 1×Shipping=540`,

@@ -32,7 +32,7 @@ type order struct {
 	Name, Email                                      string
 	CreatedAt, ProcessedAt, CancelledAt              time.Time
 	Tags                                             []string
-	TaxesIncluded                                    bool
+	TaxesIncluded, DutiesIncluded                    bool
 	CurrencyCode, PresentmentCurrencyCode            string
 	DisplayFinancialStatus, DisplayFulfillmentStatus string
 	TotalPriceSet, OriginalTotalDutiesSet            moneyBag

@@ -39,11 +39,11 @@ type Server struct {
 
 // Order is an order. Only its Lines must be given; by default it is named in sequence from #1001, and paid in dollars.
 type Order struct {
-	ID, Name, Email, Customer string
-	Lines                     []Line
-	Shipping, ShippingTax     int64
-	TaxesIncluded             bool
-	Currency                  string
+	ID, Name, Email, Customer     string
+	Lines                         []Line
+	Shipping, ShippingTax, Duties int64
+	TaxesIncluded, DutiesIncluded bool
+	Currency                      string
 	// Presentment is the currency that the customer paid in, at Rate of it for 100 of the shop's.
 	Presentment string
 	Rate        int64
@@ -226,6 +226,9 @@ func (o *Order) total() int64 {
 	for _, line := range o.Lines {
 		total += line.Price*int64(line.Quantity) - line.Discount
 		tax += line.Tax
+	}
+	if !o.DutiesIncluded {
+		total += o.Duties
 	}
 	if o.TaxesIncluded {
 		return total

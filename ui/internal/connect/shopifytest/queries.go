@@ -166,6 +166,10 @@ func (o *Order) show() object {
 	if d := o.dispute; d != nil {
 		disputes = []object{{"id": gid("OrderDisputeSummary", d.id), "status": d.status, "initiatedAs": "CHARGEBACK"}}
 	}
+	var duties any
+	if o.Duties > 0 {
+		duties = o.money(o.Duties)
+	}
 	status := "PAID"
 	if len(o.Payments) == 0 {
 		status = "PENDING"
@@ -180,7 +184,7 @@ func (o *Order) show() object {
 		"createdAt": stamp(o.Created), "processedAt": stamp(o.Created), "cancelledAt": stamp(o.Cancelled),
 		"taxesIncluded": o.TaxesIncluded, "currencyCode": o.Currency, "presentmentCurrencyCode": o.Presentment,
 		"displayFinancialStatus": status, "displayFulfillmentStatus": o.Fulfilment,
-		"totalPriceSet": o.money(o.total()), "originalTotalDutiesSet": nil,
+		"totalPriceSet": o.money(o.total()), "originalTotalDutiesSet": duties, "dutiesIncluded": o.DutiesIncluded,
 		"billingAddress": address, "shippingAddress": address, "risk": object{"recommendation": cmp.Or(o.Risk, "ACCEPT")},
 		"disputes": disputes, "fulfillments": fulfillments, "transactions": transactions, "refunds": refunds,
 		"lineItems": connection(lines), "shippingLines": connection(shipping), "suggestedRefund": resolver(suggest),
