@@ -176,9 +176,14 @@ func (b books) addLines(input *refundInput, in guard.Instruction) error {
 			return connect.ForPerson("order %s no longer has %d × %s to refund: staff may have refunded or removed it in Shopify",
 				b.Name, units, line.Title)
 		}
-		id := b.LineItems.Nodes[at].ID
-		taken[id] += units
-		input.RefundLineItems = append(input.RefundLineItems, refundLineInput{LineItemID: id, Quantity: units, RestockType: "NO_RESTOCK"})
+		item := b.LineItems.Nodes[at]
+		// Shopify would take the units from those that have shipped, and still send the rest.
+		if item.UnfulfilledQuantity > 0 && item.UnfulfilledQuantity < item.CurrentQuantity {
+			return connect.ForPerson("only some of %s on order %s has shipped, so a person must say which units are refunded: "+
+				"refund it in Shopify's admin, then settle it", line.Title, b.Name)
+		}
+		taken[item.ID] += units
+		input.RefundLineItems = append(input.RefundLineItems, refundLineInput{LineItemID: item.ID, Quantity: units, RestockType: "NO_RESTOCK"})
 	}
 	return nil
 }

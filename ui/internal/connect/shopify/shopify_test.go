@@ -274,6 +274,9 @@ func TestWhatIsLeftForAPerson(t *testing.T) {
 		{lamp, func(id string) { s.RefundByStaff(id, 2160, map[int]int{1: 1}) }, "no longer has 1 × Lamp"},
 		{lamp, func(id string) { s.RefundByStaff(id, 6000, nil) }, "only $10.20 left"},
 		{lamp, byBank, "move no money"},
+		{store.Terms{Kind: store.Refund, Lines: []store.LineID{"1"}, Amount: 4320}, edit(func(o *shopifytest.Order) {
+			o.Fulfilment, o.Lines[0].Waiting = "PARTIALLY_FULFILLED", 2
+		}), "only some of Mug"},
 		{lamp, func(id string) { s.Dispute(id, 7020, "UNDER_REVIEW") }, "Shopify refused"},
 		{lamp, edit(func(o *shopifytest.Order) { o.Created = o.Created.AddDate(0, 0, -9) }), "another shop's"},
 		{cancel, byBank, "move no money"},

@@ -67,6 +67,8 @@ type Line struct {
 	ID, Title, SKU       string
 	Quantity             int
 	Price, Discount, Tax int64
+	// Waiting is how many units stayed behind when the order shipped.
+	Waiting int
 }
 
 // Payment is a sale. Its Amount is in the presentment currency.

@@ -205,7 +205,7 @@ func (o *Order) showLine(line Line) object {
 	left := o.unitsLeft(line)
 	unfulfilled := left
 	if o.shipped() {
-		unfulfilled = 0
+		unfulfilled = min(line.Waiting, left)
 	}
 	return object{
 		"id": gid("LineItem", line.ID), "name": line.Title, "sku": line.SKU,
