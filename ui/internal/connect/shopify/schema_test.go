@@ -161,7 +161,7 @@ func sendEverything(t *testing.T) []shopifytest.Operation {
 func TestEveryOperationFitsShopifysSchema(t *testing.T) {
 	schema := loadSchema(t)
 	for _, wrong := range []shopifytest.Operation{
-		{Query: `{ order(id: "1") { nmae } }`},
+		{Query: `{ order(id: "1") { title2 } }`},
 		{Query: `{ order(id: "1") { totalPrice } }`},
 		{Query: refundMutation, Variables: map[string]any{"key": "k", "input": map[string]any{"orderId": "1", "nte": ""}}},
 		{Query: refundMutation, Variables: map[string]any{"key": "k", "input": map[string]any{"orderId": "1", "currency": "DOLLARS"}}},

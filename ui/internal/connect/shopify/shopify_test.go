@@ -328,7 +328,7 @@ func TestAccessIsNamed(t *testing.T) {
 func TestShopNames(t *testing.T) {
 	s, _ := start(t)
 	for given, want := range map[string]string{
-		"mugs": "mugs.myshopify.com", " Mugs.myshopify.com ": "mugs.myshopify.com", "https://mugs.myshopify.com/admin": "mugs.myshopify.com",
+		"mugs": "mugs.myshopify.com", "Mugs.myshopify.com\r\n": "mugs.myshopify.com", "https://mugs.myshopify.com/admin": "mugs.myshopify.com",
 		"https://admin.shopify.com/store/mugs/orders": "mugs.myshopify.com", "mugs.example.org": "", "mugs.myshopify.com.example.org": "", "": "",
 	} {
 		c, err := New(connect.Config{Getenv: fake.Getenv(append(s.Env(), "SHOPIFY_SHOP="+given)...)})

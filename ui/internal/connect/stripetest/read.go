@@ -43,7 +43,7 @@ func (s *Server) routes() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if status, answer := s.authorize(r); answer != nil {
 			w.WriteHeader(status)
-			_, _ = w.Write(encode(answer))
+			_, _ = w.Write(encode(answer)) //nolint:gosec // JSON, for tests on loopback
 			return
 		}
 		mux.ServeHTTP(w, r)
