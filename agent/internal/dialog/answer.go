@@ -95,7 +95,7 @@ func (d *dialog) choose(q *question, t *task, picked []option) {
 		}
 	case q.About == store.AboutIntent && (t.Intent == "" || !d.intent(o.Row).Writes): // its words can be read now that their meaning is known
 		chosen := d.task(o.Row, t.Said, d.split(t.Said))
-		chosen.Faulty = t.Faulty
+		chosen.Faulty, chosen.Unsure = t.Faulty, chosen.words.SomeoneElses() // the choice says what is wanted, and not for whom
 		d.start(chosen)
 	case q.About == store.AboutIntent:
 		d.become(t, o.Row)

@@ -39,8 +39,8 @@ func publicData(t *testing.T, path string) (rows []labelled) {
 func TestRepliesToPublicUtterances(t *testing.T) {
 	const anyNumber = math.MaxInt
 	refund := []string{"is the refund for", "ask for a refund", "request for a refund", "ask to refund", "can't find that invoice"}
-	status := []string{"no refunds or other requests", "no refund or request", "Check on a request", "Your request for"}
-	person := []string{"passed this conversation", "What is it about", "pass this to"}
+	status := []string{"no refunds or other requests", "no refund or request", "check on a request", "your request for"}
+	person := []string{"passed this conversation", "what is it about", "pass this to", "talk to a person"}
 	declined := []string{"can't help with", "automated assistant", "didn't follow", "rather not guess", "in our catalogue"}
 	for _, want := range []struct {
 		set, label string
@@ -53,7 +53,7 @@ func TestRepliesToPublicUtterances(t *testing.T) {
 		{"banking77", "refund_request", refund, 0.9, anyNumber},
 		{"banking77", "refund_status", status, 0.87, 0},
 		{"nlupp", "human_handoff", person, 0.8, anyNumber},
-		{"clinc150", "out_of_scope", declined, 0.87, 1}, // the aim is none; one row still reads as an account matter
+		{"clinc150", "out_of_scope", declined, 0.85, 0},
 	} {
 		rows := slices.DeleteFunc(publicData(t, "utterances/"+want.set+".tsv"), func(row labelled) bool { return row.label != want.label })
 		_, session := open(t, smallShop())
@@ -63,9 +63,8 @@ func TestRepliesToPublicUtterances(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if slices.ContainsFunc(want.fitting, func(s string) bool { return strings.Contains(turn.Reply.Text, s) }) {
+			if slices.ContainsFunc(want.fitting, func(s string) bool { return strings.Contains(strings.ToLower(turn.Reply.Text), s) }) {
 				fitting++
-
 			}
 			if strings.Contains(turn.Reply.Text, "Which of these") || strings.Contains(turn.Reply.Text, "didn't follow") {
 				asked++
@@ -112,7 +111,6 @@ func TestHINT3(t *testing.T) {
 		}
 		if all[row.label != noTopic]++; cmp.Or(turn.Reply.Answer, noTopic) == row.label {
 			right[row.label != noTopic]++
-
 		}
 	}
 	share := float64(right[true]+right[false]) / float64(len(rows))

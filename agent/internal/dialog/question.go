@@ -100,8 +100,12 @@ func (d *dialog) intentOption(name string) option {
 	return option{Row: name, Choice: store.Choice{Text: in.offer, Intent: in.reported()}}
 }
 
-// likely is the least probability at which a reading that lost is still taken seriously.
-const likely = 0.1
+const (
+	// likely is the least probability at which a reading that lost is still taken seriously.
+	likely = 0.1
+	// inkling is the least at which the best reading is more than a stab in the dark.
+	inkling = 0.35
+)
 
 // guessed words the likeliest of some guesses as choices, leaving out those that can't be offered.
 func (d *dialog) guessed(guesses []read.Guess) (options []option) {
@@ -142,6 +146,8 @@ func (d *dialog) clarify(r read.Reading) {
 		d.puzzled(t)
 	case best.turnsAway():
 		d.askMeaning(t, options, "I may not have an answer to that, and I'd rather not guess. Is it about one of these?")
+	case r.Guesses[0].P < inkling:
+		d.askMeaning(t, options, "Sorry, I didn't follow that. Is it about one of these?")
 	default:
 		d.askMeaning(t, options, "I want to be sure that I've understood. Which of these would you like?")
 	}

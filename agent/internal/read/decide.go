@@ -3,20 +3,37 @@ package read
 import "slices"
 
 // Before two readers' probabilities are multiplied, each gets a floor. The model's is the lower, so that a model that is
-// sure wins, and one that isn't does no harm.
+// sure wins. It rises as the model spreads its probability, so that one that isn't sure does no harm.
 const (
 	classifierFloor = 0.01
 	modelFloor      = 0.001
+	doubtFloor      = 0.05
 )
 
-// plausible is the least probability at which a row is offered as a choice.
-const plausible = 0.1
+// The least probabilities at which a reading is used.
+const (
+	plausible  = 0.025 // it is offered as a choice
+	understood = 0.5   // it is followed, though a change is confirmed first
+	sure       = 0.75  // it needs no checking with the customer
+)
+
+// These weigh an owner's topic against an intent that it resembles.
+const (
+	// sameMeaning is the nearness at which a topic adds to an intent, and related that at which it is quoted beside one.
+	sameMeaning, related = 0.5, 0.25
+	// quotedShare is the part of a reading that a topic needs to be quoted.
+	quotedShare = 0.15
+	// A general question keeps keptShare of its probability to set against a topic's claim, which grows with nearness.
+	keptShare, nearClaim = 0.15, 2
+	// leastNearness lets a topic that resembles no general question still answer one.
+	leastNearness = 0.1
+)
 
 func product(classifier, model odds) odds {
 	p := make(odds, len(classifier))
-	floor := modelFloor + tune.doubt*(1-slices.Max(model))
+	floor := modelFloor + doubtFloor*(1-slices.Max(model))
 	for i := range p {
-		p[i] = (classifier[i] + tune.cfloor) * pow(model[i]+floor, tune.power)
+		p[i] = (classifier[i] + classifierFloor) * (model[i] + floor)
 	}
 	return p.normalise()
 }
@@ -32,14 +49,14 @@ func (t *Table) yielded(p, classifier odds) odds {
 		best, bestFit := -1, float32(0)
 		for topic := first; topic < len(t.Rows); topic++ {
 			near := t.nearness[topic][i]
-			if fit := (classifier[topic] + near*classifier[i]) * (tune.near + near); fit > bestFit {
+			if fit := (classifier[topic] + near*classifier[i]) * (leastNearness + near); fit > bestFit {
 				best, bestFit = topic, fit
 			}
 		}
 		if best >= 0 {
 			near := t.nearness[best][i]
-			claim := classifier[best] + tune.claim*near*near*classifier[i]
-			share := p[i] * claim / (claim + tune.yield*classifier[i])
+			claim := classifier[best] + nearClaim*near*near*classifier[i]
+			share := p[i] * claim / (claim + keptShare*classifier[i])
 			out[i], out[best] = out[i]-share, out[best]+share
 		}
 	}
@@ -75,13 +92,13 @@ func (t *Table) decide(r *Reading, p odds, standIns map[string]string) {
 		}
 	}
 	for _, i := range pooled.ranked() {
-		if r.Guesses == nil || pooled[i] >= tune.plausible {
+		if r.Guesses == nil || pooled[i] >= plausible {
 			r.Guesses = append(r.Guesses, Guess{&t.Rows[i], float64(pooled[i])})
 		}
 	}
 	top := r.Guesses[0]
-	r.Understood = top.P >= float64(tune.sure)
-	r.Sure = top.P >= float64(tune.write)
+	r.Understood = top.P >= understood
+	r.Sure = top.P >= sure
 }
 
 // topicFor is the owner's topic that goes with a row: itself, or its likeliest twin if that had a share in the reading.
@@ -92,12 +109,12 @@ func (t *Table) topicFor(r *Reading, row int, p odds, pooled float32) (topic *Ro
 	}
 	best := -1
 	for i := len(t.intents.Rows); i < len(t.Rows); i++ {
-		if t.nearness[i][row] >= tune.twin2 && (best < 0 || p[i] > p[best]) {
+		if t.nearness[i][row] >= related && (best < 0 || p[i] > p[best]) {
 			best = i
 		}
 	}
-	if best < 0 || t.Rows[row].Role == Aside || p[best] < tune.quote*pooled {
+	if best < 0 || t.Rows[row].Role == Aside || p[best] < quotedShare*pooled {
 		return nil, false
 	}
-	return &t.Rows[best], p[row] < pooled/2 && t.intents.words.read(r.Words)[row] < tune.write
+	return &t.Rows[best], p[row] < pooled/2 && t.intents.words.read(r.Words)[row] < sure
 }

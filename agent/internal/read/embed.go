@@ -7,8 +7,12 @@ import (
 	"strings"
 )
 
-// mostEmbedded is how many of an intent's phrases are embedded. More would slow the first start and add little.
-const mostEmbedded = 32
+const (
+	// mostEmbedded is how many of an intent's phrases are embedded. More would slow the first start and add little.
+	mostEmbedded = 32
+	// nearestWeight turns the likeness of a row's nearest phrase into a logit.
+	nearestWeight = 6
+)
 
 // products stand in for the blanks in a phrase, since an embedding needs real words.
 var products = strings.Fields("lamp jacket mug album boots blanket headphones shampoo chair backpack candle shirt kettle")
@@ -70,7 +74,7 @@ func (e *embedReader) read(x []float32) odds {
 		nearest[phrase.row] = max(nearest[phrase.row], dot(x, phrase.x))
 	}
 	for i := range logits {
-		logits[i] = tune.ecaution*logits[i] + tune.enear*nearest[i]
+		logits[i] += nearestWeight * nearest[i]
 	}
 	return logits.softmax()
 }
@@ -83,9 +87,9 @@ func learnEmbeddings(ctx context.Context, t *Table, cache *phraseCache) (*embedR
 		phrases := slices.Concat(r.Phrases, r.Hints)
 		count := len(phrases)
 		if r.Part != "" {
-			count = min(count, int(tune.most)/3)
+			count = min(count, mostEmbedded/3)
 		} else if r.Role != Topic {
-			count = min(count, int(tune.most))
+			count = min(count, mostEmbedded)
 		}
 		for n := range count {
 			texts, examples = append(texts, filled(phrases[n*len(phrases)/count])), append(examples, example[[]float32]{row: row})
@@ -107,7 +111,7 @@ func learnEmbeddings(ctx context.Context, t *Table, cache *phraseCache) (*embedR
 	for i := range examples {
 		examples[i].x = e.centred(vectors[i])
 	}
-	fit(e.weights, len(t.Rows), examples, schedule[[]float32]{passes: tune.epasses, rate: tune.erate})
+	fit(e.weights, len(t.Rows), examples, schedule[[]float32]{passes: 6, rate: 3})
 	return e, nil
 }
 

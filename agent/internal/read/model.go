@@ -120,5 +120,3 @@ func clip(s string, limit int) string {
 	}
 	return strings.ToValidUTF8(s[:limit/2]+" … "+s[len(s)-limit/2:], "")
 }
-
-func pow(p, power float32) float32 { return float32(math.Pow(float64(p), float64(power))) }

@@ -14,6 +14,9 @@ import (
 	"countersign/store"
 )
 
+// In the classifier's blend, these are the shares of the clause that asks, and of the embedding.
+const headWeight, embeddingWeight = 0.4, 0.5
+
 // Config chooses the readers. Its zero value reads by the words alone, and reaches no server.
 type Config struct {
 	Client *ollama.Client
@@ -123,25 +126,25 @@ func (r *Reader) Read(ctx context.Context, t *Table, m Message) (Result, error) 
 // classify is the classifier's view: the words, and the embedding if there is one.
 func (r *Reader) classify(ctx context.Context, t *Table, embedder *embedReader, s span, reading *Reading) (odds, error) {
 	p := t.words.read(reading.Words)
-	if head := t.head(s, reading.Words); head != nil { // the clause that asks counts as much as all that surrounds it
-		p = p.blend(t.words.read(head), float64(tune.headw))
+	if head := t.head(s, reading.Words); head != nil { // the clause that asks counts nearly as much as the whole
+		p = p.blend(t.words.read(head), headWeight)
 	}
 	if t.view(reading, store.ByWords, p); embedder == nil {
 		return p, nil
 	}
-	vectors, err := r.embedM(ctx, clip(reading.Text, messageLimit))
+	vectors, err := r.config.Client.Embed(ctx, r.config.EmbedModel, []string{clip(reading.Text, messageLimit)})
 	if err != nil {
 		return nil, err
 	} else if len(vectors[0]) != len(embedder.mean) {
 		return nil, fmt.Errorf("%w: %s has changed; start the console again", ollama.ErrGarbage, r.config.EmbedModel)
 	}
-	return p.blend(t.view(reading, store.ByEmbedding, embedder.read(vectors[0])), float64(tune.eweight)), nil
+	return p.blend(t.view(reading, store.ByEmbedding, embedder.read(vectors[0])), embeddingWeight), nil
 }
 
 // ask is the model's view.
 func (r *Reader) ask(ctx context.Context, t *Table, message string, classifier odds, trace *store.Trace) (odds, error) {
 	b := t.ballot(message, classifier)
-	next, err := r.nextM(ctx, b.messages)
+	next, err := r.config.Client.NextToken(ctx, r.config.Model, b.messages)
 	if err != nil {
 		return nil, err
 	}

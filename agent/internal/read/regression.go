@@ -65,7 +65,7 @@ func fit[X any](weights layer[X], rows int, examples []example[X], s schedule[X]
 // balanced lists the examples for one pass. Those of a row with few are repeated, so that an owner's three phrases
 // aren't drowned by an intent's hundred.
 func balanced[X any](examples []example[X], rows int) (order []int) {
-	enough, mostRepeats := int(tune.enough), 4
+	const enough, mostRepeats = 32, 4
 	counts := make([]int, rows)
 	for _, e := range examples {
 		counts[e.row]++

@@ -51,6 +51,7 @@ func (t *Table) split(ws text.Words) (spans []span) {
 
 // asks says whether a clause, read alone, is a request or a reason. One that is worded as a statement needs more certainty.
 func (t *Table) asks(clause text.Words) (row int, ok bool) {
+	const asStatement = 0.92
 	p := t.words.read(clause)
 	p = t.pooled(t.yielded(p, p))
 	row = p.best()
@@ -58,9 +59,9 @@ func (t *Table) asks(clause text.Words) (row int, ok bool) {
 	case role == Aside:
 		return row, false
 	case role == Reason, role == Retraction, clause.Request():
-		return row, p[row] >= tune.head
+		return row, p[row] >= understood
 	}
-	return row, p[row] >= tune.plain
+	return row, p[row] >= asStatement
 }
 
 // head is the span's clause that asks. If none clearly does, it is the last that is in the form of a request, if any.

@@ -86,7 +86,7 @@ func (t *Table) findTwins() {
 			}
 		}
 		t.nearness[i] = mean
-		if best := mean.best(); mean[best] >= tune.twin && t.Rows[best].Role <= Reason {
+		if best := mean.best(); mean[best] >= sameMeaning && t.Rows[best].Role <= Reason {
 			t.twin[i] = best
 		}
 	}

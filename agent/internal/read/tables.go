@@ -30,7 +30,7 @@ func NewTables(intents func() []Row) *Tables {
 	ts.described = sync.OnceValue(func() []example[[]feature] { return describe(ts.intents(), 0) })
 	ts.base = sync.OnceValue(func() *Table {
 		t := &Table{Rows: ts.intents()}
-		t.intents, t.words = t, learnWords(t.Rows, ts.described())
+		t.intents, t.words = t, learnWords(len(t.Rows), ts.described())
 		return t
 	})
 	return ts
@@ -78,7 +78,7 @@ func (ts *Tables) learn(topics []Row) *Table {
 	t := &Table{Rows: slices.Concat(ts.intents(), topics)}
 	label(t.Rows)
 	added := describe(topics, len(ts.intents()))
-	t.words = learnWords(t.Rows, slices.Concat(ts.described(), added))
+	t.words = learnWords(len(t.Rows), slices.Concat(ts.described(), added))
 	t.intents = ts.base()
 	t.findTwins()
 	return t

@@ -25,7 +25,7 @@ const (
 // distance. The pairs are what tell "where is my refund" from "where do I ask for a refund".
 func features(ws text.Words) []feature {
 	const mostConcepts = 10
-	stem, letters, concept, pair := tune.stem, tune.letters, tune.concept, tune.pair
+	const stem, letters, concept, pair = 1.1, 0.3, 1.1, 0.55 // how much each kind of feature counts
 	found := make([]feature, 0, 6*len(ws)+4)
 	add := func(weight float32, kind byte, a, b string) { found = append(found, feature{hash(kind, a, b), weight}) }
 	concepts := make([]string, 0, mostConcepts)
@@ -142,8 +142,14 @@ type cell struct {
 	value float32
 }
 
-func learnWords(table []Row, phrases []example[[]feature]) *wordReader {
-	rows := len(table)
+const (
+	// countBias is how far a row is marked down for having many phrases, and rarity how far a rare feature is marked up.
+	countBias, rarity = 0.3, 5
+	// caution scales the logits down, since learning saw only some of each phrase's features.
+	caution = 0.8
+)
+
+func learnWords(rows int, phrases []example[[]feature]) *wordReader {
 	r := &wordReader{rows: rows, bias: make(odds, rows), index: make(map[uint64]int32, 4*len(phrases))}
 	examples := make([]example[[]cell], len(phrases))
 	for i, phrase := range phrases {
@@ -167,10 +173,7 @@ func learnWords(table []Row, phrases []example[[]feature]) *wordReader {
 		unit(r.weighed(e.x), 0)
 	}
 	for row, count := range r.bias {
-		r.bias[row] = -tune.bias * float32(math.Log(float64(count)))
-		if table[row].Part != "" {
-			r.bias[row] -= tune.part
-		}
+		r.bias[row] = -countBias * float32(math.Log(float64(count)))
 	}
 	var shown []cell
 	hide := func(cells []cell, random *rand.Rand) []cell {
@@ -186,14 +189,14 @@ func learnWords(table []Row, phrases []example[[]feature]) *wordReader {
 		}
 		return shown
 	}
-	fit(r, rows, examples, schedule[[]cell]{passes: tune.passes, rate: tune.rate, vary: hide})
+	fit(r, rows, examples, schedule[[]cell]{passes: 10, rate: 4, vary: hide})
 	return r
 }
 
 // weighed makes a feature count for more, the fewer rows have it.
 func (r *wordReader) weighed(cells []cell) []cell {
 	for i, c := range cells {
-		cells[i].value *= 1 + tune.idf/float32(len(r.weights[c.at])+2)
+		cells[i].value *= 1 + rarity/float32(len(r.weights[c.at])+2)
 	}
 	return cells
 }
@@ -215,7 +218,7 @@ func (r *wordReader) learn(cells []cell, errs odds) {
 	}
 }
 
-// read gives each row's probability. Features that no phrase had still count towards the length of the input, in part,
+// read gives each row's probability. Features that no phrase had still count towards the length of the input,
 // so that unfamiliar wording lowers confidence.
 func (r *wordReader) read(ws text.Words) odds {
 	var cells []cell
@@ -224,13 +227,13 @@ func (r *wordReader) read(ws text.Words) odds {
 		if at, ok := r.index[f.id]; ok {
 			cells = append(cells, cell{at, f.weight})
 		} else {
-			unseen += tune.unseen * f.weight * f.weight
+			unseen += f.weight * f.weight
 		}
 	}
 	logits := make(odds, r.rows)
 	r.score(unit(r.weighed(cells), unseen), logits)
 	for i := range logits {
-		logits[i] = logits[i]*tune.caution + r.bias[i] // learning saw only some of each phrase's features
+		logits[i] = logits[i]*caution + r.bias[i]
 	}
 	return logits.softmax()
 }

@@ -87,13 +87,13 @@ func TestPurchase(t *testing.T) {
 		"refund the tent pole":                           "5003 tent (a guess)",
 		"refund 5002, the lantern is broken":             "5002 (a guess)",
 		// Units.
-		"refund one of the four mugs":          "5002 mug×1",
-		"refund the mugs":                      "5002 mug",
-		"refund the mug":                       "5002 mug×?",
-		"refund some of the mugs":              "5002 mug×?",
-		"I bought four mugs and two are bent":  "5002 mug×2",
-		"only three of the four mugs arrived":  "5002 mug×1 (a guess)",
-		"refund nine mugs": "5002 mug×?",
+		"refund one of the four mugs":         "5002 mug×1",
+		"refund the mugs":                     "5002 mug",
+		"refund the mug":                      "5002 mug×?",
+		"refund some of the mugs":             "5002 mug×?",
+		"I bought four mugs and two are bent": "5002 mug×2",
+		"only three of the four mugs arrived": "5002 mug×1 (a guess)",
+		"refund nine mugs":                    "5002 mug×?",
 	} {
 		ws := text.Split(message)
 		r.Mark(ws)

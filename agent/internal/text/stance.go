@@ -26,8 +26,12 @@ func (ws Words) Hedged() bool {
 	}
 	// "Who is my contact person?" wants an answer, and not a person.
 	onlyAsks := !slices.ContainsFunc(ws.Clauses(), func(clause Words) bool { return !clause.Question() })
-	someoneElses := ws.Has("THEIR behalf for_my_RELATIVE") || ws.Has("RELATIVE") && ws.Has("ACCOUNT wants says said")
-	return onlyAsks || someoneElses || ws.Has("IF MAYBE or") || ws.Has("can could would") && ws.Has("be_REFUND be_REFUNDED be_RETURN be_CANCEL")
+	return onlyAsks || ws.SomeoneElses() || ws.Has("IF MAYBE or") || ws.Has("can could would") && ws.Has("be_REFUND be_REFUNDED be_RETURN be_CANCEL")
+}
+
+// SomeoneElses says whether a request may be for, or from, another person.
+func (ws Words) SomeoneElses() bool {
+	return ws.Has("THEIR behalf for_my_RELATIVE") || ws.Has("RELATIVE") && ws.Has("ACCOUNT wants says said")
 }
 
 // Answer is yes, no or neither.

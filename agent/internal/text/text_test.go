@@ -58,15 +58,15 @@ func TestInteger(t *testing.T) {
 
 func TestHedged(t *testing.T) {
 	for message, want := range map[string]bool{
-		"please refund it":                 false,
+		"please refund it":                      false,
 		"so why not just refund it now, please": false,
-		"I don't want it anymore":          false,
-		"is it broken? refund it":          false,
-		"don't refund it":                  true,
-		"what if I cancel":                 true,
-		"could it be refunded":             true,
-		"my wife wants her order refunded": true,
-		"who is my contact person":         true,
+		"I don't want it anymore":               false,
+		"is it broken? refund it":               false,
+		"don't refund it":                       true,
+		"what if I cancel":                      true,
+		"could it be refunded":                  true,
+		"my wife wants her order refunded":      true,
+		"who is my contact person":              true,
 	} {
 		if got := text.Split(message).Hedged(); got != want {
 			t.Errorf("%q is hedged: %t", message, got)
