@@ -33,7 +33,7 @@ func product(classifier, model odds) odds {
 	p := make(odds, len(classifier))
 	floor := modelFloor + doubtFloor*(1-slices.Max(model))
 	for i := range p {
-		p[i] = (classifier[i] + classifierFloor) * (model[i] + floor)
+		p[i] = classifier[i]*(model[i]+floor) + classifierFloor*model[i] // two floors alone are no evidence for a row
 	}
 	return p.normalise()
 }

@@ -18,7 +18,7 @@ import (
 var labels = map[store.Intent]string{
 	"refund": "refund", "replacement": "exchange", "cancellation": "cancel", "address_change": "address",
 	"credit": "compensation", "fee_waiver": "waive", "plan_change": "subscription", "handoff": "human",
-	"order_status": "tracking", "refund_status": "pending", "orders": "history", "spend": "total", "account": "balance",
+	"order_status": "tracking", "refund_status": "pending", "orders": "history", "spend": "total", "account": "account",
 	"recommend": "suggest", "catalog": "product", suite.None: "other",
 }
 
