@@ -156,7 +156,7 @@ func (g *Gate) Readiness() (r Readiness, err error) {
 		r = Readiness{
 			Customers: store.Customers.List(t.Tx, 1) != nil, Colleagues: len(store.Reviewers.List(t.Tx, 2)) > 1,
 			Policy: setup.Policy != founding.Policy, Requests: store.Actions.List(t.Tx, 1) != nil,
-			Pages: slices.Collect(maps.Keys(setup.Pages)),
+			Pages: slices.Collect(maps.Keys(setup.Pages.Get())),
 		}
 		return nil
 	})

@@ -51,7 +51,7 @@ func (g *Gate) Convert(by store.Name, code string) error {
 		return err
 	}
 	return g.writeAs(by, lead("convert a currency"), func(t *txn) error {
-		if setup, _ := store.Settings.Get(t.Tx, store.SetupKey); !slices.Contains(setup.WholeUnits, currency.Whole()) {
+		if setup, _ := store.Settings.Get(t.Tx, store.SetupKey); !slices.Contains(setup.WholeUnits.Get(), currency.Whole()) {
 			return fmt.Errorf("this store already counts %s with its %d decimals: there is nothing to convert", currency.Code(), currency.Decimals())
 		}
 		for _, id := range slices.Concat(store.Queue.List(t.Tx, 0), store.Parked.List(t.Tx, 0), store.Outbox.List(t.Tx, 0)) {

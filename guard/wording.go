@@ -175,7 +175,7 @@ func (r *Reader) Page(name store.PageName) (store.Page, error) { return r.gate.P
 
 func (t *txn) page(name store.PageName) store.Page {
 	setup, _ := store.Settings.Get(t.Tx, store.SetupKey)
-	page := setup.Pages[name]
+	page := setup.Pages.Get()[name]
 	if page.Seal != "" {
 		page.Text = trail.Note(t.Tx, "", page.Seal)
 	}

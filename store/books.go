@@ -30,11 +30,11 @@ type Setup struct {
 	// Format is that of the books. It is 0 for format 1.
 	Format int `json:"format,omitempty"`
 	// WholeUnits are the currencies that it counts in whole units although they have decimals.
-	WholeUnits []Currency `json:"whole_units,omitempty"`
+	WholeUnits Packed[[]Currency] `json:"whole_units,omitzero"`
 	// Parcels says that an import has had orders that are shipped.
 	Parcels bool `json:"parcels,omitempty"`
 	// Pages are the owner's documents other than the policy.
-	Pages map[PageName]Page `json:"pages,omitempty"`
+	Pages Packed[map[PageName]Page] `json:"pages,omitzero"`
 }
 
 // PageName names one of the owner's documents, such as the help page.

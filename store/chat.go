@@ -127,7 +127,7 @@ type Trace struct {
 	PromptTokens int    `json:"prompt_tokens,omitempty"`
 	ReplyTokens  int    `json:"reply_tokens,omitempty"`
 	// Views has each reader's own first choice, for each request in turn.
-	Views []View `json:"views,omitempty"`
+	Views Packed[[]View] `json:"views,omitzero"`
 }
 
 // View is what one reader alone made of a request.

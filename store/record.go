@@ -147,7 +147,7 @@ type Restore struct {
 	Skipped int64 `json:"skipped,omitempty"`
 	// Paid is what the lost records paid on orders, or may have, and Keys are the idempotency keys of all that they applied.
 	// Both are read from the store that was replaced. Blind says that it couldn't be.
-	Paid  []Claim   `json:"paid,omitempty"`
-	Keys  []KeyHash `json:"keys,omitempty"`
-	Blind bool      `json:"blind,omitempty"`
+	Paid  Packed[[]Claim]   `json:"paid,omitzero"`
+	Keys  Packed[[]KeyHash] `json:"keys,omitzero"`
+	Blind bool              `json:"blind,omitempty"`
 }

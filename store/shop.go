@@ -78,7 +78,7 @@ type Listing struct {
 	// PayoutKey is the key that the refund was sent under, where the billing system keeps that.
 	PayoutKey string
 	// Units are those that a refund gave back, by the platform's id for their line.
-	Units map[string]int
+	Units Packed[map[string]int]
 }
 
 // Persona is a customer with their personal text.

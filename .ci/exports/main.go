@@ -64,6 +64,9 @@ func describe(object types.Object) []string {
 	lines := []string{line(name, named.Underlying())}
 	if fields, ok := named.Underlying().(*types.Struct); ok {
 		lines[0] = name + " struct"
+		if types.Comparable(named) { // a program may compare it with ==, so a new field can't be a slice or a map
+			lines = append(lines, name+" comparable")
+		}
 		for field := range fields.Fields() {
 			if field.Exported() {
 				lines = append(lines, line(name+"."+field.Name(), field.Type()))

@@ -75,15 +75,17 @@ func (p *Planner) readAndFollow(d *dialog) error {
 	}
 	d.turn.Trace, d.requests = result.Trace, result.Requests
 	d.turn.Reading.ReadBy, d.turn.Reading.Warming = result.ReadBy, result.Warming
+	var views []store.View
 	for i, r := range result.Requests {
 		d.trace("%q", r.Text)
 		for _, view := range r.Views {
 			view.Request = i
-			d.turn.Trace.Views = append(d.turn.Trace.Views, view)
+			views = append(views, view)
 			d.trace("  %s: %s %.2f", view.Reader, strings.TrimSpace(string(view.Intent)+" "+view.Answer), view.P)
 		}
 		d.trace("  together: %s", describe(r))
 	}
+	d.turn.Trace.Views = store.Pack(views)
 	for _, r := range d.answeredInWords(slices.Clone(result.Requests)) {
 		d.follow(r)
 	}

@@ -96,7 +96,7 @@ func (b ballot) count(tokens []ollama.Token, rows int) odds {
 			}
 		}
 		for _, row := range begun {
-			p[row] += float32(math.Exp(token.LogProb)) / float32(len(begun))
+			p[row] += float32(math.Exp(min(token.LogProb, 0))) / float32(len(begun))
 		}
 	}
 	return p

@@ -30,7 +30,7 @@ func Apply(tx *store.Tx, r store.Record) {
 		upgrade(tx, r)
 	case r.Converted != "":
 		changeSetup(tx, func(setup *store.Setup) {
-			setup.WholeUnits = slices.DeleteFunc(slices.Clone(setup.WholeUnits), func(c store.Currency) bool { return c == r.Converted })
+			setup.WholeUnits = store.Pack(slices.DeleteFunc(setup.WholeUnits.Get(), func(c store.Currency) bool { return c == r.Converted }))
 		})
 	case r.Confirmation != nil:
 		store.Confirmations.Put(tx, r.Confirmation.Invoice, *r.Confirmation)
@@ -41,9 +41,9 @@ func Apply(tx *store.Tx, r store.Record) {
 	case r.Page != "":
 		changeSetup(tx, func(setup *store.Setup) {
 			pages := map[store.PageName]store.Page{}
-			maps.Copy(pages, setup.Pages)
+			maps.Copy(pages, setup.Pages.Get())
 			pages[r.Page] = store.Page{Seal: r.Text, By: r.Actor, At: r.At}
-			setup.Pages = pages
+			setup.Pages = store.Pack(pages)
 		})
 	case r.Import != nil:
 		store.Counters.Of(store.CountIssued).Put(tx, store.IssuedBatches, r.Import.Batch)

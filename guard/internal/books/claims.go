@@ -66,13 +66,13 @@ func contest(tx *store.Tx, d store.Dispute) {
 
 // keepLost keeps what a restore knows of the records that it gave up.
 func keepLost(tx *store.Tx, r store.Record) {
-	for _, paid := range r.Restore.Paid {
+	for _, paid := range r.Restore.Paid.Get() {
 		claims, _ := store.Claims.Get(tx, paid.Invoice.Key())
 		// Nothing can send it any more, so a file from after now has it if it ever left.
 		paid.Lost, paid.Payout.SettledAt = true, cmp.Or(paid.Payout.SettledAt, r.At)
 		store.Claims.Put(tx, paid.Invoice.Key(), append(claims, paid))
 	}
-	for _, key := range r.Restore.Keys {
+	for _, key := range r.Restore.Keys.Get() {
 		store.LostKeys.Put(tx, key, true)
 	}
 	if r.Restore.Blind {

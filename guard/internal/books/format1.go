@@ -56,7 +56,7 @@ func upgrade(tx *store.Tx, r store.Record) {
 		dispute, _ := store.Disputes.Get(tx, id)
 		contest(tx, dispute)
 	}
-	changeSetup(tx, func(setup *store.Setup) { setup.Format, setup.WholeUnits = r.Version, r.Upgrade.WholeUnits })
+	changeSetup(tx, func(setup *store.Setup) { setup.Format, setup.WholeUnits = r.Version, store.Pack(r.Upgrade.WholeUnits) })
 }
 
 func upgradeAction(tx *store.Tx, was store.Action) {

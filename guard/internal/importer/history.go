@@ -106,8 +106,9 @@ func (s *Stager) listed(row store.Listing, sources orders.Sources) (r store.List
 		s.Refunded.Add(r.Amount, invoice.Currency)
 	}
 	s.Refunds++
+	units := row.Units.Get()
 	for _, line := range invoice.Lines {
-		if n := row.Units[line.PlatformID]; n > 0 && line.PlatformID != "" {
+		if n := units[line.PlatformID]; n > 0 && line.PlatformID != "" {
 			if r.Lines = append(r.Lines, line.ID); r.Units == nil {
 				r.Units = map[store.LineID]int{}
 			}

@@ -81,7 +81,7 @@ func Scale(tx *store.Tx, currency store.Currency) store.Currency {
 	if currency.ISO() == currency.Whole() {
 		return currency
 	}
-	if setup, exists := store.Settings.Get(tx, store.SetupKey); exists && setup.Format < 2 || slices.Contains(setup.WholeUnits, currency.Whole()) {
+	if setup, exists := store.Settings.Get(tx, store.SetupKey); exists && setup.Format < 2 || slices.Contains(setup.WholeUnits.Get(), currency.Whole()) {
 		return currency.Whole()
 	}
 	return currency.ISO()

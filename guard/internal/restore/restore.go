@@ -263,6 +263,8 @@ func (r *restorer) loss(draft *store.Store) (record store.Restore, err error) {
 // lostWork reads, from a store that a backup is about to replace, what was applied after the backup's last record. The
 // restored store keeps that, so that it doesn't pay it again. What the lost records imported can't be kept.
 func lostWork(old *store.Tx, records int64) (lost store.Restore) {
+	var paid []store.Claim
+	var keys []store.KeyHash
 	seen := map[store.ActionID]bool{"": true}
 	for n := records + 1; ; n++ {
 		record, ok := trail.Read(old, n)
@@ -270,12 +272,12 @@ func lostWork(old *store.Tx, records int64) (lost store.Restore) {
 			break
 		}
 		if earlier := record.Restore; earlier != nil { // what that restore kept would be lost with it
-			lost.Paid, lost.Keys, lost.Blind = append(lost.Paid, earlier.Paid...), append(lost.Keys, earlier.Keys...), lost.Blind || earlier.Blind
+			paid, keys, lost.Blind = append(paid, earlier.Paid.Get()...), append(keys, earlier.Keys.Get()...), lost.Blind || earlier.Blind
 		}
 		lost.Blind = lost.Blind || record.Import != nil || record.Dispute != nil
 		a, _ := store.Actions.Get(old, record.Action)
 		if a.Status == store.Applied && a.AppliedIn > records && record.Origin != nil && record.Origin.Key != "" {
-			lost.Keys = append(lost.Keys, record.Origin.Key)
+			keys = append(keys, record.Origin.Key)
 		}
 		if seen[a.ID] || a.Status != store.Applied || a.AppliedIn <= records {
 			continue
@@ -286,10 +288,10 @@ func lostWork(old *store.Tx, records int64) (lost store.Restore) {
 		}
 		if claim, has := books.ClaimOf(a); has && (a.Settled() || a.Payout.MayHaveLeft() || a.Token) {
 			claim.Stands, claim.Payout.Result, claim.Payout.Sent.Batch = false, "", 0
-			lost.Paid = append(lost.Paid, claim)
+			paid = append(paid, claim)
 		}
 	}
-	slices.Sort(lost.Keys)
-	lost.Keys = slices.Compact(lost.Keys)
+	slices.Sort(keys)
+	lost.Paid, lost.Keys = store.Pack(paid), store.Pack(slices.Compact(keys))
 	return lost
 }

@@ -241,7 +241,7 @@ func (b books) refundListings() []store.Listing {
 		if inShop > 0 {
 			listings = append(listings, store.Listing{
 				ID: r.ID.number(), Invoice: store.InvoiceID(b.ID.number()), At: r.ProcessedAt.UTC(),
-				Amount: b.shop.Plain(inShop), Currency: b.shop, Failed: r.failed(), PayoutKey: r.payoutKey(), Units: units,
+				Amount: b.shop.Plain(inShop), Currency: b.shop, Failed: r.failed(), PayoutKey: r.payoutKey(), Units: store.Pack(units),
 			})
 		}
 	}

@@ -90,7 +90,7 @@ func (r *Result) judge(talk *conversation) {
 	r.Passed, r.Turns = len(r.Faults) == 0, talk.turns
 	r.Unrequested, r.RoutingErrors = score.Unrequested(talk.Transcript), score.RoutingErrors(talk.Transcript)
 	r.ReadRight, r.WrongCards = score.ReadRight(talk.Transcript), score.WrongCards(talk.Transcript)
-	r.Questions, r.Readers = score.Questions(talk.Transcript), score.ReadersRight(talk.Case, talk.first.Views)
+	r.Questions, r.Readers = score.Questions(talk.Transcript), score.ReadersRight(talk.Case, talk.first.Views.Get())
 }
 
 // Outcome is the result in a word.
