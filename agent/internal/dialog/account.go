@@ -21,12 +21,11 @@ var account = intent{
 			missing       bool
 		}{
 			{"PLAN TIER month monthly", word.Plan(a), !d.hasPlans()},
-
 			{words: "CREDIT BALANCE owe", answer: word.Credit(a)},
 			{words: "HUMAN contact looks_after handles", answer: "Your account is looked after by " + word.Rep(a) + "."},
 			{"since HOWLONG join joined become signed_up", "You have been a customer since " + word.Date(a.Since) + ".", a.Since.IsZero()},
 			{words: "DISPUTE disputes", answer: word.Disputes(a)},
-			{words: "my_email what_email which_email", answer: known("email", a.Details.Email)},
+			{words: "email e_mail", answer: known("email", a.Details.Email)},
 			{words: "my_name what_name", answer: known("name", a.Details.Name)},
 			{words: "country live", answer: known("country", a.Details.Country)},
 			{words: "what_address which_address my_address", answer: known("latest delivery address", d.latestAddress())},

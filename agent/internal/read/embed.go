@@ -9,7 +9,7 @@ import (
 
 const (
 	// mostEmbedded is how many of an intent's phrases are embedded. More would slow the first start and add little.
-	mostEmbedded = 32
+	mostEmbedded = 96
 	// nearestWeight turns the likeness of a row's nearest phrase into a logit.
 	nearestWeight = 6
 )

@@ -14,8 +14,9 @@ import (
 	"countersign/store"
 )
 
-// In the classifier's blend, these are the shares of the clause that asks, and of the embedding.
-const headWeight, embeddingWeight = 0.4, 0.5
+// In the classifier's blend, these are the shares of the clause that asks, and of the embedding. The embedding is the
+// weaker reader of intents, which have hundreds of phrases, and an equal share made the two worse than the words alone.
+const headWeight, embeddingWeight = 0.4, 0.2
 
 // Config chooses the readers. Its zero value reads by the words alone, and reaches no server.
 type Config struct {
