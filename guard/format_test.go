@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"countersign/guard"
+	"countersign/guard/helppage"
 	"countersign/store"
 )
 
@@ -57,6 +58,19 @@ func TestAStoreOfFormat1OpensWholeAndTakesWrites(t *testing.T) {
 	must(d.SetReviewer("lee", store.Reviewer{Name: lead, Role: store.RoleLead}))
 	equal(t, "the balances after the upgrade", d.everyBalance(), before)
 	equal(t, "an approval", must(d.Decide("lee", guard.Decision{Action: "H-10", Choice: guard.Approve})).Status, store.Applied)
+}
+
+// format2.zip is the parcel shop after a refund of one unit, a replacement, a new address, a cancellation and a return.
+// H-8 waits for its goods.
+func TestAStoreOfFormat2OpensWholeAndTakesWrites(t *testing.T) {
+	d, _ := released(t, "format2.zip", time.Date(2026, time.December, 31, 13, 0, 0, 0, time.UTC))
+	equal(t, "the records", d.records(), 54)
+	equal(t, "the money moved", d.paid(), 54738)
+	equal(t, "what is left after one tumbler", must(d.Order("1052")).Left, 15714)
+	equal(t, "the tumblers that the edit leaves free", must(d.Order("1052")).UnitsLeft["7009"], 0)
+	equal(t, "the cancelled order", must(d.Order("1067")).Cancelled, true)
+	says(t, must(d.Page(helppage.Name)).Text, "## ")
+	equal(t, "a return that arrives", must(d.Decide("lee", guard.Decision{Action: "H-8", Choice: guard.Receive})).Status, store.Applied)
 }
 
 func (d *desk) everyBalance() (text string) {
