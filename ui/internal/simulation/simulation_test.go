@@ -42,6 +42,14 @@ func setting(t *testing.T, name string, usual int) uint64 {
 	return n
 }
 
+// sized is how many histories to run: a few, or many if CONSOLE_TEST_LONG is set, as it is in CI.
+func sized(few, many int) int {
+	if os.Getenv("CONSOLE_TEST_LONG") != "" {
+		return many
+	}
+	return few
+}
+
 // play runs CONSOLE_TEST_HISTORIES histories from the seed CONSOLE_TEST_SEED, and shows the first few that fail, shrunk.
 func play(t *testing.T, firstSeed, count int, where place) (total simulation.Result) {
 	total.Done = map[simulation.Kind]int{}
@@ -73,9 +81,9 @@ func play(t *testing.T, firstSeed, count int, where place) (total simulation.Res
 }
 
 func TestMoneyStaysRightInAFile(t *testing.T) {
-	const histories = 200
+	histories := sized(60, 300)
 	total := play(t, 0, histories, inFile)
-	if setting(t, "CONSOLE_TEST_HISTORIES", histories) < histories {
+	if setting(t, "CONSOLE_TEST_HISTORIES", histories) < uint64(histories) {
 		return
 	}
 	// A gate that paid nothing would break no property.
@@ -93,7 +101,7 @@ func TestMoneyStaysRightInAFile(t *testing.T) {
 
 func TestMoneyStaysRightOnPostgreSQL(t *testing.T) {
 	server := pgtest.Start(t, "fsync=off")
-	play(t, 1_000_000, 20, func(t *testing.T) guard.Config {
+	play(t, 1_000_000, sized(4, 100), func(t *testing.T) guard.Config {
 		return guard.Config{Dir: pgtest.Database(t, server.URL), KeyDir: folder(t)}
 	})
 }
