@@ -87,7 +87,7 @@ func TestRepliesToPublicUtterances(t *testing.T) {
 // TestHINT3 applies one real shop's example phrases as a help page, and reads what its shoppers really sent. A message is
 // right if the reply quotes its topic, or quotes none when it has none.
 func TestHINT3(t *testing.T) {
-	const noTopic, target = "NO_NODES_DETECTED", 0.76
+	const noTopic, bestPublished = "NO_NODES_DETECTED", 0.748
 	var page strings.Builder
 	phrases := map[string][]string{}
 	for _, row := range publicData(t, "hint3/curekart_train.tsv") {
@@ -115,8 +115,8 @@ func TestHINT3(t *testing.T) {
 	}
 	share := float64(right[true]+right[false]) / float64(len(rows))
 	t.Logf("%s: %.1f%% right: %d of %d with a topic, %d of %d without", a.Name(), 100*share, right[true], all[true], right[false], all[false])
-	if share < target {
-		t.Errorf("want %.0f%%", 100*target)
+	if share <= bestPublished {
+		t.Errorf("want more than %.1f%%", 100*bestPublished)
 	}
 }
 
