@@ -58,7 +58,7 @@ type Options struct {
 	Impatient bool
 }
 
-// NoEmbedModel, as [Options.EmbedModel], turns embeddings off.
+// NoEmbedModel turns embeddings off, as [Options.EmbedModel].
 const NoEmbedModel = "none"
 
 // planners makes each way of using a language model, the default first.

@@ -37,12 +37,12 @@ func (t *txn) approve(a store.Action, d Decision, record store.Record) (store.Ac
 	if stops := stoppers(a, ruling); stops != nil {
 		return t.refuse(a, stops, record)
 	}
-	if err := t.withinDoubt(ruling.Facts, terms); err != nil && !(approved && t.leadVoted(a)) {
+	if err := t.withinDoubt(ruling.Facts, terms); err != nil && (!approved || !t.leadVoted(a)) {
 		return a, err
 	}
 	record.OnReturn = d.OnReturn
 	switch {
-	case t.needsSecond(a, terms) && !(approved && t.countVotes(a, terms) >= 2):
+	case t.needsSecond(a, terms) && (!approved || t.countVotes(a, terms) < 2):
 		if includes(a.Votes, t.actor) && books.SameTerms(a.Terms, terms) {
 			return a, errVoted(a)
 		}

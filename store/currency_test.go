@@ -9,7 +9,7 @@ import (
 )
 
 func TestCurrenciesHaveTheDecimalsOfISO4217(t *testing.T) {
-	for code, want := range map[string]int{
+	for code, want := range map[string]int{ //nolint:gocritic // the spaces are as someone typed them
 		"usd": 2, "JPY": 0, "KWD": 3, " pkr ": 2, "IDR": 2, "COP": 2, "RSD": 2, "IQD": 3, "ISK": 0, "CLP": 0, "HUF": 2,
 		"VES": 2, "MRU": 2, "XCG": 2, "SLE": 2, "VED": 2, "ZWG": 2,
 	} {

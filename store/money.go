@@ -90,7 +90,7 @@ func (c Currency) parsePlain(text string) (Cents, bool) {
 		return 0, false
 	}
 	amount, err := strconv.ParseUint(whole+fraction, 10, 63)
-	return Cents(amount), err == nil && Cents(amount) <= MaxCents //nolint:gosec // it has 63 bits
+	return Cents(amount), err == nil && Cents(amount) <= MaxCents
 }
 
 // groupsThousands says that a number such as 1,250 reads only one way, since the currency's prices are whole units.

@@ -34,7 +34,8 @@ func TestPostgreSQL(t *testing.T) {
 		url = pgtest.Database(t, server.URL)
 		must(t, store.Create(url, empty))
 		must(t, pgtest.Exec(url, "GRANT USAGE ON SCHEMA countersign TO clerk; GRANT ALL ON ALL TABLES IN SCHEMA countersign TO clerk"))
-		return url, "postgres://clerk:pw" + url[strings.Index(url, "@"):]
+		_, server, _ := strings.Cut(url, "@")
+		return url, "postgres://clerk:pw@" + server
 	}
 	url, clerks := made(t)
 

@@ -64,7 +64,7 @@ func (f *orderFile) line(o *order, row *cells, discountIsRate bool) (pricedLine,
 	l.Amount = l.net + l.Tax
 	fits := func(amount store.Cents) bool { return distance(whole, amount) <= store.Cents(count) }
 	if row[lineTotal] != "" && (wholeErr != nil || !fits(l.gross) && !fits(l.net) && !fits(l.Amount)) {
-		o.note(columnConcern(f.layout.title(lineTotal), "is not the price times the quantity, and was not read"))
+		o.note(columnConcern(f.title(lineTotal), "is not the price times the quantity, and was not read"))
 	}
 	return l, cmp.Or(err, taxErr)
 }

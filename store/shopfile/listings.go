@@ -100,7 +100,7 @@ func (t *table) listing(r *row) (l store.Listing, err error) {
 		l.Customer = ""
 	}
 	var currencyErr error
-	if code := cmp.Or(row[currency], string(t.layout.currency)); code != "" {
+	if code := cmp.Or(row[currency], string(t.currency)); code != "" {
 		l.Currency, currencyErr = store.ParseCurrency(code)
 	}
 	switch {

@@ -62,12 +62,12 @@ func (f *orderFile) merge(head *cells, rows []*row) *skip {
 			return &skip{r.line, r.fault.Error()}
 		}
 		if differs := disagreement(head, &r.cells); differs != fields {
-			return &skip{r.line, fmt.Sprintf("its %s differs from that on line %d%s", f.layout.title(differs), rows[0].line, f.perLineHint(differs))}
+			return &skip{r.line, fmt.Sprintf("its %s differs from that on line %d%s", f.title(differs), rows[0].line, f.perLineHint(differs))}
 		}
 		for _, c := range []field{fulfilment, orderStatus} {
 			if head[c] != "" && r.cells[c] != "" && squeeze(head[c]) != squeeze(r.cells[c]) {
 				if c == orderStatus && !f.has(status) {
-					return &skip{r.line, fmt.Sprintf("its %s differs from that on line %d", f.layout.title(c), rows[0].line)}
+					return &skip{r.line, fmt.Sprintf("its %s differs from that on line %d", f.title(c), rows[0].line)}
 				}
 				head[fulfilment] = "partial"
 			}
@@ -87,7 +87,7 @@ func (f *orderFile) perLineHint(differs field) string {
 	if perLine == "" || f.platform {
 		return ""
 	}
-	return ": if it is the line's own, say --map " + shellWord(f.layout.title(differs)+"="+perLine)
+	return ": if it is the line's own, say --map " + shellWord(f.title(differs)+"="+perLine)
 }
 
 // identify reads which order it is, and whose.
@@ -137,16 +137,16 @@ func (f *orderFile) describe(o *order, head *cells) {
 	o.PaymentMethod, o.Cancelled = head[paymentMethod], !isNothing(head[cancelled])
 	var known bool
 	if o.Fulfilment, known = fulfilments[squeeze(head[fulfilment])]; !known {
-		o.note(columnConcern(f.layout.title(fulfilment), "has a value that doesn't say whether the order has shipped"))
+		o.note(columnConcern(f.title(fulfilment), "has a value that doesn't say whether the order has shipped"))
 	}
 	o.Cancelled = o.Cancelled || strings.HasPrefix(squeeze(head[fulfilment]), "cancel")
 	if o.Risk, known = risks[squeeze(head[risk])]; !known {
-		o.note(columnConcern(f.layout.title(risk), "has a value other than low, medium or high"))
+		o.note(columnConcern(f.title(risk), "has a value other than low, medium or high"))
 	}
 	if !isNothing(head[fulfilledAt]) {
 		var err error
 		if o.FulfilledAt, err = f.dates.parse(head[fulfilledAt]); err != nil {
-			o.note(columnConcern(f.layout.title(fulfilledAt), "has a date that can't be read in just one way"))
+			o.note(columnConcern(f.title(fulfilledAt), "has a date that can't be read in just one way"))
 		}
 		o.Fulfilment = cmp.Or(o.Fulfilment, store.Fulfilled)
 	}

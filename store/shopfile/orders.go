@@ -139,7 +139,7 @@ func (f *orderFile) survey(ctx context.Context, shop *File) error {
 			shop.Unreadable = append(shop.Unreadable, f.skipGroup(g, fault))
 		}
 		for nth, o := range found {
-			f.usable = append(f.usable, usableOrder{o.ID, int32(i), int32(nth), f.meet(customers, o)}) //nolint:gosec // as above
+			f.usable = append(f.usable, usableOrder{o.ID, int32(i), int32(nth), f.meet(customers, o)})
 			for _, c := range o.concerns {
 				f.warn(c, o.Row)
 			}

@@ -31,13 +31,14 @@ const (
 
 // add returns the row's number.
 func (p *packedRows) add(r *row) int32 {
-	packed := append(p.buffer[:0], 0)
+	packed := p.buffer[:0]
+	packed = append(packed, 0)
 	for f, cell := range r.cells[:unread+1] {
 		if cell == "" {
 			continue
 		}
 		packed[0]++
-		packed = append(packed, byte(f)) //nolint:gosec // there are under a hundred fields
+		packed = append(packed, byte(f))
 		if place, ok := p.place(field(f), cell); ok {
 			packed = binary.AppendVarint(packed, int64(-place))
 		} else {

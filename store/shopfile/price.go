@@ -92,7 +92,7 @@ func (f *orderFile) checkRepeatedCharges(o *order, rows []*row) {
 	for _, c := range []field{tax, discount} {
 		_, mapped := f.mapped[c]
 		if text := rows[0].cells[c]; !mapped && !f.platform && !isZero(text) && text[len(text)-1] != '%' && !differs(c) && differs(unitPrice) {
-			o.note(columnConcern(f.layout.title(c), "is the same on every line, so it may be the whole order's; it was read as each line's"))
+			o.note(columnConcern(f.title(c), "is the same on every line, so it may be the whole order's; it was read as each line's"))
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (f *orderFile) state(o *order, head *cells) (state, error) {
 	}
 	since, known := f.stateOf(head[orderStatus])
 	if !known {
-		o.note(columnConcern(f.layout.title(orderStatus), "has a status whose meaning isn't known"))
+		o.note(columnConcern(f.title(orderStatus), "has a status whose meaning isn't known"))
 	}
 	s.refunded, s.fulfilment, s.cancelled = max(s.refunded, since.refunded), cmp.Or(s.fulfilment, since.fulfilment), s.cancelled || since.cancelled
 	return s, nil

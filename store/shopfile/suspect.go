@@ -64,7 +64,7 @@ func (t *table) unreadIn(record []string) string {
 		}
 		cell := strings.TrimSpace(record[s.at])
 		if !isNothing(cell) && (s.looksLike != "" || moneyLike.MatchString(cell)) {
-			found = append(found, byte(i)) //nolint:gosec // there are at most maxSuspects
+			found = append(found, byte(i))
 		}
 	}
 	return string(found)

@@ -95,7 +95,7 @@ func openTable(in *bufio.Reader, start []byte, o Options) (*table, error) {
 	} else if err := t.check(t.above+1, o); err != nil {
 		return nil, err
 	}
-	t.suspects, t.Currency = t.layout.suspects(), cmp.Or(t.layout.currency, t.Currency)
+	t.suspects, t.Currency = t.layout.suspects(), cmp.Or(t.currency, t.Currency)
 	_, _ = in.Discard(skipped) // it has been peeked at
 	t.csv = newCSV(t.meter, separator)
 	_, err := t.csv.Read()
@@ -172,7 +172,7 @@ func (t *table) each(ctx context.Context, use func(r *row, from record) error) e
 		}
 		anyShort = anyShort || short
 		t.dates.note(r.cells[date])
-		if err := use(&r, record{cells, t.layout.extra}); err != nil {
+		if err := use(&r, record{cells, t.extra}); err != nil {
 			return err
 		}
 	}

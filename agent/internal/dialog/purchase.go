@@ -35,7 +35,7 @@ func linesSlot(what string) slot {
 }
 
 // takePurchase fills the picks from the words, or else from what the thread is about.
-func (d *dialog) takePurchase(t *task, asked bool) bool {
+func (d *dialog) takePurchase(t *task, _ bool) bool {
 	if q := d.before.Pending; q != nil && t.Said == q.Task.Said {
 		return d.takeAnswer(q, t)
 	}

@@ -118,7 +118,7 @@ func TestASureModelWinsAndAnUnsureOneDoesNoHarm(t *testing.T) {
 		want string
 	}{
 		{map[string]float64{"total": 1}, "spend"},
-		{map[string]float64{"tot": 0.5, " Total": 0.5}, "spend"},
+		{map[string]float64{"tot": 0.5, " Total": 0.5}, "spend"}, //nolint:gocritic // tokens do start with a space
 		{map[string]float64{"total": 0.5, "other": 0.3, "faq": 0.2}, "refund"},
 		{map[string]float64{"Sorry": 1}, "refund"},
 	} {

@@ -233,7 +233,7 @@ func (s *search) mention(i int, fits []fit) mention {
 		m.guess = !f.full() && (!f.head && f.length < 2 || partOfIt) || f.misspelt > 0 && f.length == 1
 	}
 	m.weak = !f.song && !f.head && f.length == 1
-	m.own = f.item && !(f.song && m.guess) && s.ws[i].Concept != "GENRE"
+	m.own = f.item && (!f.song || !m.guess) && s.ws[i].Concept != "GENRE"
 	return m
 }
 

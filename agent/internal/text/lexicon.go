@@ -139,7 +139,7 @@ func Stem(word string) string {
 		if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) > 2 && strings.ContainsAny(stem, "aeiouy") {
 			if last := len(stem) - 1; stem[last] == stem[last-1] && !strings.ContainsRune("lsfd", rune(stem[last])) {
 				return stem[:last]
-			} else if last == 2 && strings.Contains("aeiou", stem[1:2]) && !strings.ContainsAny(stem[2:], "aeiouwxy") {
+			} else if last == 2 && strings.ContainsAny(stem[1:2], "aeiou") && !strings.ContainsAny(stem[2:], "aeiouwxy") {
 				return stem + "e" // moved
 			}
 			return stem

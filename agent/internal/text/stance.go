@@ -2,7 +2,7 @@ package text
 
 import "slices"
 
-// Verbs of asking for a change, as a pattern.
+// Asking is the verbs of asking for a change, as a pattern.
 const Asking = "REFUND REFUNDED RETURN REPLACE CANCEL REMOVE WAIVE CREDIT UPGRADE CHANGE UNSUBSCRIBE"
 
 // Negated says whether a negation stands shortly before the word at i, in its clause.
@@ -99,7 +99,9 @@ func (ws Words) Refused(i int) bool {
 	if !ws.Is(i, Asking) {
 		return false
 	}
-	for i--; ws.Leads(i, "WANT a an any to for after asking looking interested in really actually it you wish another new"); i-- {
+	i--
+	for ws.Leads(i, "WANT a an any to for after asking looking interested in really actually it you wish another new") {
+		i--
 	}
 	return ws.Leads(i, "dont not no without")
 }

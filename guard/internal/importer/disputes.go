@@ -20,8 +20,8 @@ func (s *Stager) contest(tx *store.Tx, sources *orders.Sources, o order) {
 	record := func(d store.Dispute) {
 		s.Changed++
 		s.NewDisputes = append(s.NewDisputes, d)
-		others := slices.DeleteFunc(slices.Clone(sources.Disputes), func(was store.Dispute) bool { return was.ID == d.ID })
-		sources.Disputes = append(others, d)
+		sources.Disputes = slices.DeleteFunc(slices.Clone(sources.Disputes), func(was store.Dispute) bool { return was.ID == d.ID })
+		sources.Disputes = append(sources.Disputes, d)
 	}
 	for _, d := range slices.Clone(sources.Disputes) {
 		if d.ClosedAt.IsZero() && o.was.ID != "" && o.was.Customer != o.now.Customer {

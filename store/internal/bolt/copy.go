@@ -65,7 +65,7 @@ func (f *File) spare(use func(path string) error) error {
 // Prepare removes a draft or a copy that a killed process left, since it has personal text.
 func (f *File) Prepare() error {
 	if _, err := os.Stat(f.sparePath()); err != nil {
-		return nil //nolint:nilerr // there is none
+		return nil // there is none
 	}
 	job := flock.New(f.jobLock(spareJob), flock.SetPermissions(0o600))
 	defer job.Close()

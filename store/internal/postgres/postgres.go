@@ -87,7 +87,7 @@ func MayBeInClear(url string) bool {
 	if err != nil || strings.Contains(url, "sslmode=") || os.Getenv("PGSSLMODE") != "" {
 		return false
 	}
-	ways := append(config.Fallbacks, &pgconn.FallbackConfig{Host: config.Host, TLSConfig: config.TLSConfig})
+	ways := append([]*pgconn.FallbackConfig{{Host: config.Host, TLSConfig: config.TLSConfig}}, config.Fallbacks...)
 	return slices.ContainsFunc(ways, func(way *pgconn.FallbackConfig) bool {
 		local := way.Host == "localhost" || strings.HasPrefix(way.Host, "/") || net.ParseIP(way.Host).IsLoopback()
 		return way.TLSConfig == nil && !local

@@ -38,11 +38,12 @@ func (c *console) hints(width int) string {
 			continue // an earlier binding has taken its key
 		}
 		hint := c.hint(binding, keys.Type != nil)
-		if binding.Hint == "help" {
+		switch {
+		case binding.Hint == "help":
 			help = hint
-		} else if binding.Hint == "find" {
+		case binding.Hint == "find":
 			find = hint + gap
-		} else if hint != "" {
+		case hint != "":
 			hints = append(hints, hint)
 		}
 	}

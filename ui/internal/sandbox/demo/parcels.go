@@ -24,7 +24,7 @@ const (
 
 const (
 	tumblerOrder store.InvoiceID = "1052"
-	chipped                      = 2
+	chipped      int             = 2
 )
 
 func tracking() Step {

@@ -4,6 +4,7 @@ package card
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -90,7 +91,7 @@ func bands(rows []view.Row, draw func(view.Row) look.Block) (drawn [bandCount]lo
 // Text is all of a card, with its details.
 func Text(styles *look.Styles, face view.Card, width int) look.Block {
 	drawn := bands(face.Rows, func(row view.Row) look.Block { return Row(styles, row, width) })
-	lines := append(drawn[quote], drawn[alerts]...)
+	lines := slices.Concat(drawn[quote], drawn[alerts])
 	for _, band := range []look.Block{drawn[items], drawn[facts], styles.Rows(face.Details, width)} {
 		if len(lines) > 0 && len(band) > 0 {
 			lines = append(lines, "")
