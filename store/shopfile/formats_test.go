@@ -159,6 +159,22 @@ func TestAnOrderKeepsWhatItsExportKnows(t *testing.T) {
 	}
 }
 
+func TestWordsInAnExportsOwnColumnsRaiseNoWarning(t *testing.T) {
+	var columns []string
+	for _, side := range []string{"Billing", "Shipping", "Delivery"} {
+		for _, part := range strings.Fields("Street Address1 Address2 Company City Zip Postcode Province State Country Phone") {
+			columns = append(columns, side+" "+part)
+		}
+	}
+	columns = append(columns, "Note Attributes", "Vendor", "Employee", "Location", "Device ID", "Source", "Payment Terms Name",
+		"Payment References", "Team Tag", "Marketing Status Note")
+	text := "Name,Email,Financial Status,Created at,Currency,Total,Lineitem name,Lineitem quantity,Lineitem price," +
+		strings.Join(columns, ",") + "\n#1,a@example.com,paid,2026-01-05,USD,10.00,Mug,1,10.00" + strings.Repeat(",12 Elm", len(columns))
+	if file, invoices, err := readAll(text, inDollars); err != nil || len(invoices) != 1 || file.Warnings != nil {
+		t.Errorf("read %d orders, %v, with the warnings %q", len(invoices), err, file.Warnings)
+	}
+}
+
 func TestGuestsAreDifferentPeople(t *testing.T) {
 	for name, want := range map[string]string{
 		"woo-guest-zero.csv":  "Ines Varga, Tobias Renner, Lotte Amsel",

@@ -18,13 +18,14 @@ type suspect struct {
 const maxSuspects = 255
 
 var (
+	// A header has lost its spaces by now, so a short word is looked for only at either end: "billingstreet" has no GST.
 	likenesses = []struct {
 		what   string
 		header *regexp.Regexp
 	}{
 		{"a status", regexp.MustCompile(`status|^(order|payment)state|cancel|void|returned|disputed|chargeback|^(is)?paid$`)},
 		{"a quantity", regexp.MustCompile(`quantit|qty|units$|^units|pieces|^pcs|^(item|unit)?count$|numberofitems`)},
-		{"money", regexp.MustCompile(`amount|amt|total|price|cost|fees?$|^fee|charge|tax|^vat|vat$|gst|discount|rebate|refund|` +
+		{"money", regexp.MustCompile(`amount|^amt|amt$|total|price|cost|fees?$|^fee|charge|tax|^vat|vat$|^gst|gst$|discount|rebate|refund|` +
 			`freight|postage|shipping$|handling|paid|balance|credit$|sales$|revenue|^tips?$|gratuity|dut(y|ies)|deposit|` +
 			`^net|^gross|value$|cents$`)},
 	}
