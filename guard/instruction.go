@@ -81,6 +81,7 @@ const (
 	causeDispute    = "dispute"
 	causeUnverified = "unverified"
 	causeCaptured   = "captured"
+	causeTwin       = "twin"
 )
 
 func waitsForPerson(p store.Payout) bool {
@@ -159,7 +160,8 @@ func (t *txn) orderStops(a store.Action, shown store.Facts) (stops []stop) {
 		return nil
 	}
 	sources := r.Sources(invoice)
-	if slices.Contains(orders.Reconcile(sources).Listed, a.ID) && a.Payout.MayHaveLeft() {
+	whole := orders.Reconcile(sources)
+	if slices.Contains(whole.Listed, a.ID) && a.Payout.MayHaveLeft() {
 		return nil // the billing system has it, so asking again under its key moves nothing
 	}
 	b, add := orders.Reconcile(sources.Without(a.ID)), func(cause, format string, args ...any) {
@@ -174,6 +176,8 @@ func (t *txn) orderStops(a store.Action, shown store.Facts) (stops []stop) {
 			b.Name(), b.Currency.Format(b.UnpaidAtMost()), b.Currency.Format(b.Captured), b.Currency.Format(b.Refunded))
 	case a.Amount > b.Unpaid() && !takenOnTrust:
 		add(causeDoubt, "order %s may have only %s left: %s", b.Name(), b.Currency.Format(b.Unpaid()), b.Doubt)
+	case !a.Payout.MayHaveLeft() && whole.Twinned(a.ID):
+		add(causeTwin, "%s was refunded outside on order %s since this was approved: if that was this one, settle it", a.Money(), b.Name())
 	}
 	if priced := len(a.Lines) > 0 && !b.Unpriced && a.Kind.OnInvoice(); priced && a.Amount > b.Worth(a.Terms) && a.Amount <= b.UnpaidAtMost() {
 		add(causeDoubt, "its lines now cost %s", b.Currency.Format(max(b.Worth(a.Terms), 0)))

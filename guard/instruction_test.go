@@ -53,6 +53,38 @@ func TestAPayoutIsCheckedAsItLeaves(t *testing.T) {
 	}
 }
 
+func TestARefundThatMayHaveBeenMadeByHandIsNotSentAgain(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, after store.Cents
+		sent          int
+	}{"the same size": {0, 2000, 0}, "on top of an earlier one": {500, 2500, 0}, "another size": {0, 2100, 1}, "from before": {2000, 2000, 1}} {
+		t.Run(name, func(t *testing.T) {
+			p := newParcels(t)
+			p.export(c.before)
+			a := p.owe("20")
+			p.export(c.after)
+			if equal(t, "sent", p.sends(), c.sent); c.sent == 0 {
+				says(t, all(p.Outbox())[0].PayoutResult, "$20.00 was refunded outside", "settle it")
+				must(p.Retry(lead, a.ID, "that was another"))
+				equal(t, "sent after a lead has looked", p.sends(), 1)
+			}
+		})
+	}
+}
+
+func TestLinesThatCostMoreThanIsLeftAreRaisedForWhatIs(t *testing.T) {
+	p := newParcels(t)
+	p.export(3000)
+	order := must(p.Order("1001"))
+	lines := guard.Proposal{Kind: store.Refund, Customer: ada, Invoice: order.ID, Reason: "all of it came back"}
+	for _, line := range order.Lines {
+		lines.Lines = append(lines.Lines, line.ID)
+	}
+	p.admit(lines, store.Blocked, "over_balance", "refund") // a program is told, and can ask for less
+	raised := must(p.Raise(t.Context(), reviewer, lines, "")).Action
+	equal(t, "what staff raise", fmt.Sprint(raised.Status, " ", raised.Money()), "held $70.00")
+}
+
 func TestAStopEndsWithItsCause(t *testing.T) {
 	p := newParcels(t)
 	p.amend("", `settlement = "ledger"`, `settlement = "external"`, "daily_budget = 2000.00", "daily_budget = 100.00")

@@ -60,6 +60,9 @@ func newRequest(agent store.Name, proposal Proposal) *request {
 	return r
 }
 
+// inHouse says that it comes from our own agent or from staff, and not from someone else's program.
+func (r *request) inHouse() bool { return r.chat || r.origin.RaisedBy != "" }
+
 // distinct says that only its key tells the request from another: it asks for a bare amount, or for units that are free.
 func (r *request) distinct(free map[store.LineID]int) bool {
 	if r.Key == "" || r.Units == nil {
@@ -115,6 +118,10 @@ func (t *txn) prepare(r *request) (w prepared, err error) {
 	}
 	if w.Terms, err = c.Complete(asked); err != nil {
 		return w, err
+	}
+	// A customer or a colleague who names items wants what can still be had for them, though some has gone back outside.
+	if most := c.Balance.LeftAtMost(); r.inHouse() && r.Kind == store.Refund && asked.Amount == 0 && asked.Lines != nil && most > 0 {
+		w.Terms.Amount = min(w.Terms.Amount, most)
 	}
 	w.origin.Key, w.earlier = t.earlier(r, c, asked, w.Terms)
 	w.Evidence.CustomerName = cmp.Or(facts.Profile(t.Tx, c.Customer).Name, r.named())
@@ -195,7 +202,7 @@ func (t *txn) terms(r *request, c facts.Case) (terms store.Terms, ceiling *store
 		Currency: orders.Scale(t.Tx, cmp.Or(c.Currency(), r.Currency, t.policy.Currency)),
 	}
 	// A script's own kind keeps its meaning: one that the policy declares, or that names no invoice.
-	ours := r.chat || r.origin.RaisedBy != "" || r.Invoice != "" && !t.policy.Declares(r.Kind)
+	ours := r.inHouse() || r.Invoice != "" && !t.policy.Declares(r.Kind)
 	terms.OnOrder = r.Kind.ChangesOrder() && ours
 	if r.Currency != "" && r.Currency.Code() != terms.Currency.Code() {
 		return terms, nil, fmt.Errorf("the proposal is in %s and the customer pays in %s: convert it", r.Currency.Code(), terms.Currency.Code())
@@ -233,7 +240,7 @@ func (t *txn) stated(r *request, ceiling *store.Cents) store.Facts {
 			f.UnknownReferences++
 		}
 	}
-	if r.chat || r.origin.RaisedBy != "" {
+	if r.inHouse() {
 		t.findGrants(r.Customer, &f)
 	} else {
 		t.checkGrants(r.Customer, r.OverrideToken, r.ExceptionTicket, &f)

@@ -106,6 +106,16 @@ func (b Balance) Left() store.Cents { return max(b.Unpaid()-b.Held, 0) }
 // LeftAtMost is Left on the reading that leaves most.
 func (b Balance) LeftAtMost() store.Cents { return max(b.UnpaidAtMost()-b.Held, 0) }
 
+// Twinned says whether a refund of the same size as one of ours has been made outside since ours was approved. Someone may
+// have carried ours out by hand, and not settled it.
+func (b Balance) Twinned(id store.ActionID) bool {
+	return slices.ContainsFunc(b.claims, func(c store.Claim) bool {
+		listed := func(r store.PastRefund) bool { return !r.Running && r.Amount == c.Amount && r.At.After(c.Applied.At) }
+		totalled := func(r rise) bool { return r.by == c.Amount && r.by <= b.totals.most && before(c.Applied, r.Moment) }
+		return c.Action == id && (slices.ContainsFunc(b.Outside, listed) || slices.ContainsFunc(b.totals.rises, totalled))
+	})
+}
+
 // countOurs adds up our claims. It returns those that a billing system's figures may have, and any that are in another
 // currency, as one paid before its order arrived can be.
 func (b *Balance) countOurs() (ours []store.Claim, foreign store.Sums) {
@@ -144,7 +154,7 @@ func (b *Balance) countOutside(s Sources, listed []listing) {
 		}
 	}
 	if b.totals.most > 0 {
-		outside(store.PastRefund{ID: "total of " + string(b.ID), Amount: b.totals.most, At: cmp.Or(b.totals.grewAt, b.Date), Running: true})
+		outside(store.PastRefund{ID: "total of " + string(b.ID), Amount: b.totals.most, At: cmp.Or(b.totals.grewAt(), b.Date), Running: true})
 	}
 	b.Totalled = b.totals.absorbed()
 }

@@ -11,12 +11,24 @@ import (
 // totals reads the running totals of an order's exports. Its span is the part of them that is neither ours nor listed.
 type totals struct {
 	span
-	// grewAt is the time of the file in which that last grew, unless it was the order's first.
-	grewAt    time.Time
+	// rises are the files in which that grew, apart from the order's first.
+	rises     []rise
 	doubtedAt time.Time
 	known     []*known
 	// perhaps are ours that the latest total has on one reading only.
 	perhaps []store.ActionID
+}
+
+type rise struct {
+	by store.Cents
+	store.Moment
+}
+
+func (t *totals) grewAt() (at time.Time) {
+	if len(t.rises) > 0 {
+		at = t.rises[len(t.rises)-1].At
+	}
+	return at
 }
 
 // known is a refund that a total may or may not have: one of ours that no list has, or a listed one whose dates don't say.
@@ -77,7 +89,7 @@ func readTotals(s Sources, ours []store.Claim, listed []listing) (t totals) {
 			t.confirm(store.Confirmation{})
 		}
 		if t.most > was && !first {
-			t.grewAt = seen.At
+			t.rises = append(t.rises, rise{t.most - was, seen.Moment})
 		}
 		first = false
 	})

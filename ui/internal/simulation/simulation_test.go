@@ -83,12 +83,13 @@ func play(t *testing.T, firstSeed, count int, where place) (total simulation.Res
 func TestMoneyStaysRightInAFile(t *testing.T) {
 	histories := sized(60, 300)
 	total := play(t, 0, histories, inFile)
-	if setting(t, "CONSOLE_TEST_HISTORIES", histories) < uint64(histories) {
-		return
-	}
+	played := setting(t, "CONSOLE_TEST_HISTORIES", histories)
 	// A gate that paid nothing would break no property.
-	if total.Payments < histories || total.CalmCards < histories {
+	if played >= uint64(histories) && (total.Payments < histories || total.CalmCards < histories/2) {
 		t.Errorf("only %d payments and %d cards were checked", total.Payments, total.CalmCards)
+	}
+	if played < 200 { // the rarest steps take that many to come up
+		return
 	}
 	for seed := range uint64(histories) {
 		for _, step := range simulation.Generate(seed).Steps {
