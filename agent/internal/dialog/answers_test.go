@@ -57,11 +57,11 @@ func TestAnAnswerThatMayHaveMissedOffersItsRivals(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server.Play(ollamatest.Answer{Text: "total", Odds: map[string]float64{"total": 0.62, "tracking": 0.38}})
+	server.Play(ollamatest.Answer{Text: "total", Odds: map[string]float64{"total": 0.75, "tracking": 0.25}})
 	_, session := open(t, parcelShop())
 	first := say(t, a, session, "", "注文")
 	if asks := first.Reply.Asks; !strings.Contains(first.Reply.Text, "You spent") || asks == nil || asks.Choices[0].Intent != "order_status" {
-		t.Fatalf("the first reply is %+v", first.Reply)
+		t.Fatalf("the first reply is %q", first.Reply.Text)
 	}
 	if second := say(t, a, session, first.Thread, "1"); !strings.Contains(second.Reply.Text, "TRK5003") {
 		t.Errorf("the second reply is %q", second.Reply.Text)

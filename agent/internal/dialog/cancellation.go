@@ -44,10 +44,10 @@ var cancellable = slot{
 			return false
 		case t.words != nil && pick.Lines != nil && (len(pick.Lines) < len(goods) || len(pick.Units) > 0):
 			whole, part := d.intentOption("cancellation"), d.intentOption("refund")
-			whole.Text, part.Text = "Cancel all of "+d.shop.Name(order), "Ask for a refund of only "+word.Items(d.lines(pick), 3)
+			whole.Text, part.Text = "Cancel all of "+d.shop.Name(order), "Ask for a refund of only "+d.items(pick)
 			t.Guess, t.Unsure = false, false
 			d.ask(question{About: store.AboutIntent, Task: *t, Options: []option{whole, part}},
-				"%s has other things on it too, and only a whole order can be cancelled. What would you like?", word.Capital(d.shop.Name(order)))
+				"That is only part of %s, and only a whole order can be cancelled. What would you like?", d.shop.Name(order))
 			return false
 		}
 		t.Picks = []resolve.Pick{{Invoice: order.ID}}

@@ -192,7 +192,7 @@ func (d *dialog) raise(t *task, name tools.Name, args tools.Args) tools.Result {
 		d.say("Sorry, I can't put that through from here.")
 		d.offerPerson(t.Said)
 	case raised == nil:
-	case raised.Action.Status == store.Blocked && !raised.Action.Parked && raised.Standing == nil:
+	case raised.Action.Status == store.Blocked && !raised.Action.Parked && (raised.Standing == nil || d.turn.Tools.Another):
 		d.offerPerson(t.Said)
 	default:
 		d.next.Raised = true

@@ -1,6 +1,12 @@
 package dialog_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"countersign/agent"
+	"countersign/guard"
+)
 
 var parcelConversations = map[string][]conversation{
 	"where an order is": {
@@ -108,5 +114,23 @@ func TestParcelConversations(t *testing.T) {
 				c.check(t, parcelShop())
 			}
 		})
+	}
+}
+
+func TestAChoiceAboutPartOfALineNamesThatPart(t *testing.T) {
+	shop := parcelShop()
+	shop.Invoices[3].Lines[1].Quantity = 5
+	conversation{"cancel just one of the kettles on order 5004", "", "only 1 of 5 × “Steel Kettle”"}.check(t, shop)
+}
+
+func TestAskingForAnotherUnitAfterARefusalKeepsItsCountAndOffersAPerson(t *testing.T) {
+	gate, session := open(t, parcelShop())
+	first := say(t, agent.Builtin(), session, "", "please refund two of the mugs")
+	if _, err := gate.Decide(lead, guard.Decision{Action: "H-1", Choice: guard.Reject, Reason: "no_fault"}); err != nil {
+		t.Fatal(err)
+	}
+	second := say(t, agent.Builtin(), session, first.Thread, "please refund one more mug")
+	if len(second.Actions) != 1 || second.Actions[0].Units["c"] != 1 || !strings.Contains(second.Reply.Text, "pass this to") {
+		t.Errorf("it raised %+v, and said %q", second.Actions, second.Reply.Text)
 	}
 }

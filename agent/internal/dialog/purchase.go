@@ -225,8 +225,9 @@ func (d *dialog) unitsReady(t *task, what string) bool {
 		n, counted := pick.Units[line.ID]
 		switch left := order.UnitsLeft[line.ID]; {
 		case !counted:
-		case !slices.Contains(pick.Lines, line.ID), left == 0:
+		case !slices.Contains(pick.Lines, line.ID), left == 0 && (n == 0 || n >= line.Units()):
 			delete(pick.Units, line.ID)
+		case left == 0: // the gate will say why not, and its record should have the count that was asked for
 		case n == 0 && left > 1:
 			choice := store.Choice{Text: word.Units(line, left), Invoice: order.ID, Line: line.ID}
 			d.focus(resolve.Pick{Invoice: order.ID, Lines: pick.Lines})

@@ -1,6 +1,10 @@
 package read
 
-import "slices"
+import (
+	"slices"
+
+	"countersign/agent/internal/text"
+)
 
 // Before two readers' probabilities are multiplied, each gets a floor. The model's is the lower, so that a model that is
 // sure wins. It rises as the model spreads its probability, so that one that isn't sure does no harm.
@@ -36,6 +40,15 @@ func product(classifier, model odds) odds {
 		p[i] = classifier[i]*(model[i]+floor) + classifierFloor*model[i] // two floors alone are no evidence for a row
 	}
 	return p.normalise()
+}
+
+// humbled flattens the classifier's view of a message whose words are mostly strange to it, as another language's are.
+// It takes such a message for nonsense or for a bare name, and would outvote a model that has understood.
+func (o odds) humbled(ws text.Words) odds {
+	const mostFlattening = 0.9
+	known := slices.DeleteFunc(slices.Clone(ws), func(w text.Word) bool { return !w.Everyday && !w.Own && w.Concept == "" })
+	strangeness := max(1-2*float64(len(known))/float64(max(len(ws), 1)), 0)
+	return o.blend(slices.Repeat(odds{1}, len(o)), mostFlattening*strangeness)
 }
 
 // yielded gives a general question's probability to the owner's topic that comes nearest, as far as one does. Which is

@@ -115,7 +115,7 @@ func (r *Reader) Read(ctx context.Context, t *Table, m Message) (Result, error) 
 			case err != nil:
 				return Result{}, err
 			default:
-				p = product(p, t.yielded(t.view(&reading, store.ByModel, model), raw))
+				p = product(p.humbled(reading.Words), t.yielded(t.view(&reading, store.ByModel, model), raw))
 			}
 		}
 		t.decide(&reading, p, m.StandIns)
