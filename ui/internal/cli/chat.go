@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -77,7 +78,7 @@ func (c *conversation) turn(ctx context.Context, message string) error {
 	}
 	c.thread = turn.Thread
 	if c.trace {
-		c.note("prompt:\n%s\nplan:\n%s", turn.Reply.Trace.Prompt, turn.Reply.Trace.Plan)
+		c.note("prompt:\n%s\nplan:\n%s", cmp.Or(turn.Reply.Trace.Prompt, "(no model was asked)"), turn.Reply.Trace.Plan)
 	}
 	if turn.Trouble != nil {
 		c.note("warning: the turn was cut short, and its reply is from the records: %v", turn.Trouble)

@@ -165,6 +165,8 @@ func (r *rows) progress(c guard.Card, now time.Time) {
 		r.put(Progress, "Raised", Held, "escalated by %s", join(c.EscalatedBy, ", "))
 	}
 	switch {
+	case held && c.AwaitingReturn && len(c.Votes) == 0:
+		r.put(Progress, "Return", Held, "awaited; something has changed since it was approved, so receiving it approves it afresh")
 	case held && c.AwaitingReturn:
 		r.put(Progress, "Return", Good, "approved by %s; carried out when the return is received", join(c.Votes, " and "))
 	case held && len(c.Votes) > 0:

@@ -1,6 +1,7 @@
 package card
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -257,7 +258,11 @@ func (c confirmation) extras(roomy bool) (rows []view.Row) {
 	if c.returnable() && !c.decision.OnReturn {
 		add("When", "", "now; o waits until the goods come back")
 	}
-	add("Reason", view.Words(c.decision.Reason), "none; r gives one")
+	reason := c.decision.Reason
+	if c.decision.Choice == guard.Receive {
+		reason = cmp.Or(reason, c.Card.Reason)
+	}
+	add("Reason", view.Words(reason), "none; r gives one")
 	if c.decision.Message == "" {
 		add("Message", "", "none; m adds your own sentence to the notice")
 	}
