@@ -134,3 +134,8 @@ func TestAskingForAnotherUnitAfterARefusalKeepsItsCountAndOffersAPerson(t *testi
 		t.Errorf("it raised %+v, and said %q", second.Actions, second.Reply.Text)
 	}
 }
+
+func TestTheOnlyLineThatRemainsIsConfirmedUnlessItWasNamed(t *testing.T) {
+	conversation{"refund the jacket | I want to send something back | 5001", "refund 5001 $90.00", "How many"}.check(t, parcelShop())
+	conversation{"refund the kettle | I want to send something back | 5004", "refund 5004 $25.00", "Shall I | Camp Stove"}.check(t, parcelShop())
+}

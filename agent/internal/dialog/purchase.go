@@ -172,7 +172,8 @@ func (d *dialog) available(pick resolve.Pick) bool {
 func (d *dialog) linesReady(t *task, what string) bool {
 	pick, order := &t.Picks[0], d.order(t.Picks[0].Invoice)
 	// Lines that are covered already are left out. If all are, the gate says what became of them.
-	left := slices.DeleteFunc(d.lines(*pick), func(line store.Line) bool { return order.UnitsLeft[line.ID] == 0 })
+	all := d.lines(*pick)
+	left := slices.DeleteFunc(slices.Clone(all), func(line store.Line) bool { return order.UnitsLeft[line.ID] == 0 })
 	if len(left) > 0 && (pick.Lines != nil || pick.Open) && !order.Unpriced {
 		pick.Lines = ids(left)
 	}
@@ -190,7 +191,7 @@ func (d *dialog) linesReady(t *task, what string) bool {
 		options = append(options, option{Choice: store.Choice{Text: label, Invoice: order.ID, Line: line.ID}})
 	}
 	if len(options) == 1 {
-		guess := t.Guess
+		guess := t.Guess || len(all) > 1 // they may have meant a line that is covered, and not the one that remains
 		d.chooseLines(t, options)
 		t.Guess = guess
 		return true
