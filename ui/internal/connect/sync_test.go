@@ -39,6 +39,20 @@ func (d *desk) records() (n int) {
 	return n
 }
 
+func TestSyncFindsADisputeThatWasOpenedAndLostSinceTheLast(t *testing.T) {
+	onBoth(t, func(d *desk) {
+		id := d.sell()
+		for range 2 { // the second leaves the order behind
+			d.Advance(time.Hour)
+			d.sync()
+		}
+		d.dispute(id, 1500, "lost")
+		d.Advance(time.Hour)
+		d.sync()
+		d.expectLeft(id, 2500)
+	})
+}
+
 func TestSyncFollowsRefundsAndDisputes(t *testing.T) {
 	onBoth(t, func(d *desk) {
 		id := d.sell()

@@ -18,8 +18,9 @@ type position struct {
 	Since time.Time `json:"since,omitzero"`
 	Began time.Time `json:"began,omitzero"`
 	After string    `json:"after,omitempty"`
-	// Disputed are the orders that had an open dispute at the end of the last pass.
+	// Disputed are the orders that had an open dispute at the end of the last pass, and Lost those that had a lost one.
 	Disputed []gid `json:"disputed,omitempty"`
+	Lost     []gid `json:"lost,omitempty"`
 }
 
 // Changes reads a page of orders, the least recently updated first.
@@ -57,8 +58,12 @@ func (c *Client) Changes(ctx context.Context, saved string) (page connect.Page, 
 		if err != nil {
 			return page, err
 		}
-		page.Orders = append(page.Orders, changed...)
-		at = position{Since: at.Began.Add(-overlap), Disputed: disputed}
+		taken, lost, err := c.newlyLost(ctx, at)
+		if err != nil {
+			return page, err
+		}
+		page.Orders = slices.Concat(page.Orders, changed, taken)
+		at = position{Since: at.Began.Add(-overlap), Disputed: disputed, Lost: lost}
 	}
 	next, err := json.Marshal(at)
 	page.Next = string(next)
@@ -82,6 +87,25 @@ func (c *Client) count(ctx context.Context, with variables) int {
 	var answer struct{ OrdersCount struct{ Count int } }
 	_ = c.query(ctx, countQuery, variables{"search": with["search"]}, &answer)
 	return answer.OrdersCount.Count
+}
+
+// newlyLost reads the orders whose dispute was opened and lost between two passes. It also returns all that have a lost one.
+func (c *Client) newlyLost(ctx context.Context, at position) (changed []connect.Order, lost []gid, err error) {
+	found, err := c.search(ctx, "chargeback_status:lost OR chargeback_status:accepted")
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, o := range found {
+		if lost = append(lost, o.ID); slices.Contains(at.Lost, o.ID) || slices.Contains(at.Disputed, o.ID) {
+			continue
+		}
+		if o, err = c.order(ctx, o.ID); err != nil {
+			return nil, nil, err
+		} else if o != nil {
+			changed = append(changed, read(o))
+		}
+	}
+	return changed, lost, nil
 }
 
 // changedDisputes reads the orders whose dispute has opened or closed, since that needn't change when an order was
