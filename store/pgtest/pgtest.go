@@ -91,7 +91,8 @@ func Database(t testing.TB, url string) string {
 	if err := Exec(url, "CREATE DATABASE "+name); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = Exec(url, "DROP DATABASE "+name+" WITH (FORCE)") }) // it goes with the server anyway
+	// Dropping waits for a checkpoint, and the next test needn't. If it fails, the database goes with the server.
+	t.Cleanup(func() { go func() { _ = Exec(url, "DROP DATABASE "+name+" WITH (FORCE)") }() })
 	return strings.TrimSuffix(url, "postgres") + name
 }
 

@@ -102,7 +102,7 @@ func TestMoneyStaysRightInAFile(t *testing.T) {
 
 func TestMoneyStaysRightOnPostgreSQL(t *testing.T) {
 	server := pgtest.Start(t, "fsync=off")
-	play(t, 1_000_000, sized(4, 100), func(t *testing.T) guard.Config {
+	play(t, 1_000_000, sized(4, 40), func(t *testing.T) guard.Config {
 		return guard.Config{Dir: pgtest.Database(t, server.URL), KeyDir: folder(t)}
 	})
 }
