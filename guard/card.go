@@ -61,22 +61,23 @@ type DatedRemark struct {
 // Card returns an action's card, whatever its status, as the person asking would see it.
 func (g *Gate) Card(by store.Name, id store.ActionID) (card Card, err error) {
 	err = g.read(func(t *txn) error {
-		t.prefetch(4, func(t *txn) { _, _ = t.fullCard(by, id) })
-		card, err = t.fullCard(by, id)
+		reader := g.precedents.Reader(t.Tx, t.now)
+		t.prefetch(4, func(t *txn) { _, _ = t.fullCard(by, id, reader) })
+		card, err = t.fullCard(by, id, reader)
 		return err
 	})
 	return card, err
 }
 
 // fullCard adds what a person reads and a decision doesn't rest on.
-func (t *txn) fullCard(by store.Name, id store.ActionID) (Card, error) {
+func (t *txn) fullCard(by store.Name, id store.ActionID, reader *signals.Reader) (Card, error) {
 	card, err := t.card(by, id)
 	if err != nil {
 		return card, err
 	}
 	card.Conversation = t.conversation(card.Customer, card.Thread, history)
 	if card.Status == store.Held {
-		card.Signals = signalsOf(signals.NewReader(t.Tx, t.now), card.Action, card.Orders)
+		card.Signals = signalsOf(reader.In(t.Tx), card.Action, card.Orders)
 	}
 	return card, nil
 }
@@ -186,8 +187,9 @@ func Warnings(signals []Signal) (warnings []string) {
 // Warnings returns the [Warnings] of each of these actions, which is quicker than reading their cards.
 func (g *Gate) Warnings(actions []store.Action) (warnings map[store.ActionID][]string, err error) {
 	err = g.read(func(t *txn) error {
+		first := g.precedents.Reader(t.Tx, t.now)
 		warnings = prefetched(t, 3, func(t *txn) map[store.ActionID][]string {
-			warnings, reader := map[store.ActionID][]string{}, signals.NewReader(t.Tx, t.now)
+			warnings, reader := map[store.ActionID][]string{}, first.In(t.Tx)
 			for _, a := range actions {
 				warnings[a.ID] = Warnings(signalsOf(reader, a, t.invoices(a.Customer)))
 			}

@@ -8,6 +8,7 @@ import (
 
 	"countersign/fixtures"
 	"countersign/guard/internal/policy"
+	"countersign/guard/internal/signals"
 	"countersign/guard/internal/trail"
 	"countersign/store"
 )
@@ -33,10 +34,11 @@ func (c Config) keyDir() (string, error) {
 
 // Gate is a handle on a store. It is safe for concurrent use.
 type Gate struct {
-	config Config
-	store  *store.Store
-	key    *trail.Key
-	policy atomic.Pointer[policy.Policy] // the last one parsed
+	config     Config
+	store      *store.Store
+	key        *trail.Key
+	policy     atomic.Pointer[policy.Policy] // the last one parsed
+	precedents signals.Memo
 
 	admissions batcher[*admission]
 	smallReads batcher[func(*store.Tx)]

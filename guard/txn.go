@@ -22,15 +22,19 @@ type txn struct {
 	role   store.Role
 }
 
+var errWrongPolicy = errors.New("the stored policy is not the one that was put in force: run `console audit verify`")
+
 func (g *Gate) begin(tx *store.Tx) (*txn, error) {
 	t := &txn{Tx: tx, now: g.Now(), policy: g.policy.Load()}
-	setup, _ := store.Settings.Get(tx, store.SetupKey)
-	if t.policy != nil && t.policy.Hash == setup.Policy {
+	setup, found := store.Settings.Get(tx, store.SetupKey)
+	if !found { // a prefetch's first pass finds no rows, and parsing an empty policy would be most of its cost
+		return nil, errWrongPolicy
+	} else if t.policy != nil && t.policy.Hash == setup.Policy {
 		return t, nil
 	}
 	var err error
 	if t.policy, err = policy.Parse(trail.Note(tx, "", setup.PolicyText)); err != nil || t.policy.Hash != setup.Policy {
-		return nil, errors.New("the stored policy is not the one that was put in force: run `console audit verify`")
+		return nil, errWrongPolicy
 	}
 	g.policy.Store(t.policy)
 	return t, nil

@@ -18,7 +18,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -235,6 +234,20 @@ func megabytes(cmd *exec.Cmd) (kB float64) {
 	return kB * 1024 / 1e6
 }
 
+// runWatched runs a command and returns its peak in [megabytes]. The kernel's own figure starts from the parent's size.
+func runWatched(cmd *exec.Cmd) (peak float64) {
+	done := make(chan error)
+	must(0, cmd.Start())
+	go func() { done <- cmd.Wait() }()
+	for ticks := time.Tick(20 * time.Millisecond); ; peak = max(peak, megabytes(cmd)) {
+		select {
+		case <-ticks:
+		case err := <-done:
+			return must(peak, err)
+		}
+	}
+}
+
 func BenchmarkIdle(b *testing.B) {
 	cmd := binary(b, big(b))
 	screen, quit := opened(b, cmd)
@@ -255,7 +268,7 @@ func BenchmarkIdle(b *testing.B) {
 func BenchmarkImport(b *testing.B) {
 	for _, perOrder := range []int{3, 1} {
 		b.Run(fmt.Sprint(perOrder, "-lines-an-order"), func(b *testing.B) {
-			importing := func(lines int, peak *int64) func() time.Duration {
+			importing := func(lines int, peak *float64) func() time.Duration {
 				file := must(os.Create(filepath.Join(b.TempDir(), "orders.csv")))
 				out := bufio.NewWriter(file)
 				fmt.Fprintln(out, "customer_id,customer_name,invoice_id,date,item,quantity,unit_price,currency")
@@ -265,14 +278,12 @@ func BenchmarkImport(b *testing.B) {
 				}
 				must(0, cmp.Or(out.Flush(), file.Close()))
 				return func() time.Duration {
-					cmd := binary(b, b.TempDir(), "import", file.Name())
-					defer func() { *peak = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss }()
-					return timed(func() { must(cmd.Output()) })
+					return timed(func() { *peak = runWatched(binary(b, b.TempDir(), "import", file.Name())) })
 				}
 			}
-			var peak int64
-			compare(b, 1, "million tenth", importing(1_000_000, &peak), importing(100_000, new(int64)))
-			b.ReportMetric(float64(peak)*1024/1e6, "peak-MB")
+			var peak float64
+			compare(b, 1, "million tenth", importing(1_000_000, &peak), importing(100_000, new(float64)))
+			b.ReportMetric(peak, "peak-MB")
 		})
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"countersign/guard/internal/books"
 
 	"countersign/guard/internal/index"
 	"countersign/guard/internal/notice"
@@ -56,6 +59,38 @@ type Reader struct {
 func NewReader(tx *store.Tx, now time.Time) *Reader {
 	return &Reader{tx: tx, now: now, decided: latestDecided(tx)}
 }
+
+// Memo keeps the team's latest decisions between readers, since every console reads its card again at each change to the
+// store, and few changes are decisions. It is safe for concurrent use.
+type Memo struct{ last atomic.Pointer[remembered] }
+
+type remembered struct {
+	queue   queueState
+	decided []store.Action
+}
+
+// queueState changes whenever a hold is decided, since it either leaves the queue shorter or has been replaced at its end.
+type queueState struct {
+	holds, payouts int64
+	newest         store.ActionID
+}
+
+// Reader is [NewReader], but reads the decisions again only if the queue has changed. tx must not be a prefetch's.
+func (m *Memo) Reader(tx *store.Tx, now time.Time) *Reader {
+	queue := queueState{holds: books.Count(tx, store.CountOpen, books.Holds), payouts: books.Count(tx, store.CountOpen, books.Payouts)}
+	for _, queue.newest = range store.Expiries.Backward().All(tx) {
+		break
+	}
+	last := m.last.Load()
+	if last == nil || last.queue != queue {
+		last = &remembered{queue, latestDecided(tx)}
+		m.last.Store(last)
+	}
+	return &Reader{tx: tx, now: now, decided: last.decided}
+}
+
+// In is the same reader for one pass of a prefetch.
+func (r *Reader) In(tx *store.Tx) *Reader { return &Reader{tx: tx, now: r.now, decided: r.decided} }
 
 // Of lists a hold's signals, given its customer's orders.
 func (r *Reader) Of(a store.Action, orders []Order) []Signal {
