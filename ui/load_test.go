@@ -49,6 +49,22 @@ type verdict struct{ ID, Status string }
 type screen struct {
 	terminal
 	seen sync.Map
+	// toggles are when its reviewer opened a confirmation and closed it, in turn.
+	toggles []time.Time
+}
+
+// delay is how long a hold took to be drawn, apart from the time for which a confirmation stood in the list's place.
+func (s *screen) delay(id string, from time.Time) time.Duration {
+	until := time.Now()
+	if seen, ok := s.seen.Load(id); ok {
+		until = seen.(time.Time)
+	}
+	delay := until.Sub(from)
+	for pair := range slices.Chunk(s.toggles, 2) {
+		closed := append(pair, until)[1]
+		delay -= max(min(closed.Sub(from), until.Sub(from))-max(pair[0].Sub(from), 0), 0)
+	}
+	return delay
 }
 
 var holdID = regexp.MustCompile(`H-\d+`)
@@ -144,7 +160,11 @@ func (l *load) phase(n int64, rate float64, meanwhile func()) (perSecond float64
 		every(time.Duration(600+10*r)*time.Millisecond, func(i int) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			_, _ = l.screens[r].tty.WriteString([]string{"a", "y", "j", "G"}[(i+r)%4]) // their server may be dead
+			s, key := l.screens[r], []string{"a", "y", "j", "G"}[(i+r)%4]
+			if open := len(s.toggles)%2 == 1; key == "a" && !open || key == "y" && open {
+				s.toggles = append(s.toggles, time.Now())
+			}
+			_, _ = s.tty.WriteString(key) // their server may be dead
 		})
 	}
 	start, next := time.Now(), new(atomic.Int64)
@@ -166,11 +186,7 @@ func (l *load) phase(n int64, rate float64, meanwhile func()) (perSecond float64
 	for id, at := range held {
 		var slowest time.Duration
 		for _, s := range l.screens {
-			if seen, ok := s.seen.Load(id); ok {
-				slowest = max(slowest, seen.(time.Time).Sub(at))
-			} else {
-				slowest = max(slowest, time.Since(at))
-			}
+			slowest = max(slowest, s.delay(id, at))
 		}
 		delays = append(delays, slowest)
 	}
