@@ -14,9 +14,16 @@ import (
 	"countersign/store/shopfile"
 )
 
+// sample reads a file of testdata, or one of faults/, which is kept outside the project.
 func sample(t testing.TB, name string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join("testdata", name))
+	dir := "testdata"
+	if strings.HasPrefix(name, "faults/") {
+		if dir = os.Getenv("CONSOLE_TEST_DATA"); dir == "" {
+			t.Skipf("set CONSOLE_TEST_DATA to a folder with %s", name)
+		}
+	}
+	text, err := os.ReadFile(filepath.Join(dir, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,62 +79,70 @@ func figures(text string, o shopfile.Options) string {
 }
 
 var samples = map[string][2]string{
-	"base-orders.csv":      {"orders", "901 $50.00 [Camp stove 5000]\n902 $36.00 [Lantern 3600]"},
-	"outstanding.csv":      {"shopify", "#3101 $75.00 short 3000 [Clay planter 4000] [Watering can 3000] [Shipping 500]"},
-	"refunded-residue.csv": {"shopify", "#3401 €91.40 [Sun hat 9140]\nrefunded on #3401 9140"},
-	"untaxed-line.csv":     {"shopify", "#3201 $64.00 [Desk lamp 5400] [Tip 1000]"},
-	"shipping-tax.csv":     {"shopify", "#3301 $55.00 [Bird feeder 4400] [Shipping 1100]"},
-	"one-of-many.csv":      {"shopify", "#3501 $45.00 [3×Stoneware mug 4500]"},
-	"cod-pending.csv":      {"shopify", "#cod101 1400.00 PKR unpaid [Face cream 120000] [Shipping 20000]"},
+	"faults/base-orders.csv":      {"orders", "901 $50.00 [Camp stove 5000]\n902 $36.00 [Lantern 3600]"},
+	"faults/outstanding.csv":      {"shopify", "#3101 $75.00 short 3000 [Clay planter 4000] [Watering can 3000] [Shipping 500]"},
+	"faults/refunded-residue.csv": {"shopify", "#3401 €91.40 [Sun hat 9140]\nrefunded on #3401 9140"},
+	"faults/untaxed-line.csv":     {"shopify", "#3201 $64.00 [Desk lamp 5400] [Tip 1000]"},
+	"faults/shipping-tax.csv":     {"shopify", "#3301 $55.00 [Bird feeder 4400] [Shipping 1100]"},
+	"faults/one-of-many.csv":      {"shopify", "#3501 $45.00 [3×Stoneware mug 4500]"},
+	"faults/cod-pending.csv":      {"shopify", "#cod101 1400.00 PKR unpaid [Face cream 120000] [Shipping 20000]"},
 	"shopify-full.csv": {"shopify", "#1001 $1372.80 [4×Mug, large 19440] [Oak table 116640] [Shipping 1200]\n" +
 		"#1002 $47.50 [Bird feeder 4400] [Duties 350]\n#1003 $9.00 voided [Fork 900]\nrefunded on #1001 4860"},
 	"shopify-products.csv": {"shopify-products", "MUG-S Stoneware mug - Small $15.00 Mugs [kitchen gifts]\n" +
 		"MUG-L Stoneware mug - Large $18.50 Mugs [kitchen gifts]\ncard Gift card $25.00 Gifts [gift card]\nTBL-1 Oak table $1200.00 Furniture [] withdrawn"},
-	"refunded-column.csv": {"woocommerce", "910 $80.00\nrefunded on 910 5000"},
-	"woo-processing.csv":  {"woocommerce", "501 $45.00\n502 $25.00\n503 $70.00 unpaid"},
-	"woo-guest-zero.csv": {"woocommerce", "7001 $24.00 [Tea tin 2000] [Shipping 400]\n7002 $64.00 [Iron kettle 6000] [Shipping 400]\n" +
+	"faults/refunded-column.csv": {"woocommerce", "910 $80.00\nrefunded on 910 5000"},
+	"faults/woo-processing.csv":  {"woocommerce", "501 $45.00\n502 $25.00\n503 $70.00 unpaid"},
+	"faults/woo-guest-zero.csv": {"woocommerce", "7001 $24.00 [Tea tin 2000] [Shipping 400]\n7002 $64.00 [Iron kettle 6000] [Shipping 400]\n" +
 		"7003 $18.00 [2×Strainer 1800]"},
 	"woo-packed.csv": {"woocommerce", "W-1081 €44.40 [2×Tea | tin 2400] [Strainer 1200] [Shipping 600] [Fees 240]\n" +
 		"W-1082 €18.00 unpaid [Kettle 1800]\nW-1083 €9.00 short 900 [Fork 900]\nrefunded on W-1081 750"},
-	"woo-items.csv":   {"woocommerce", "91 $34.00 [2×Tea tin 2000] [Strainer 1000] [Shipping 400]\n92 $18.00 unpaid [Kettle 1800]\nrefunded on 91 600"},
-	"squarespace.csv": {"squarespace", "11 $28.00 [Fig soap 900] [Bath salts 1300] [Shipping 600]"},
-	"etsy.csv":        {"etsy", "3100000001 $22.50\n3100000002 $27.00"},
-	"etsy-orders.csv": {"etsy", "3100000011 $45.00\n3100000012 $30.00\nrefunded on 3100000011 1000"},
-	"etsy-items.csv":  {"etsy", "3100000011 $43.60 [2×Soy candle - Scent:Fig 2970] [Wick trimmer 990] [Shipping 400]"},
-	"stripe-payments.csv": {"stripe", "ch_demo001 $40.00 [Workshop seat 4000]\nch_demo002 $60.00 [Workshop pair 6000]\n" +
+	"woo-items.csv":          {"woocommerce", "91 $34.00 [2×Tea tin 2000] [Strainer 1000] [Shipping 400]\n92 $18.00 unpaid [Kettle 1800]\nrefunded on 91 600"},
+	"faults/squarespace.csv": {"squarespace", "11 $28.00 [Fig soap 900] [Bath salts 1300] [Shipping 600]"},
+	"faults/etsy.csv":        {"etsy", "3100000001 $22.50\n3100000002 $27.00"},
+	"etsy-orders.csv":        {"etsy", "3100000011 $45.00\n3100000012 $30.00\nrefunded on 3100000011 1000"},
+	"etsy-items.csv":         {"etsy", "3100000011 $43.60 [2×Soy candle - Scent:Fig 2970] [Wick trimmer 990] [Shipping 400]"},
+	"faults/stripe-payments.csv": {"stripe", "ch_demo001 $40.00 [Workshop seat 4000]\nch_demo002 $60.00 [Workshop pair 6000]\n" +
 		"refunded on ch_demo002 1500"},
 	"stripe-disputed.csv": {"stripe", "ch_demo011 €40.00 [Workshop seat 4000]\nch_demo012 €60.00 voided [Payment 6000]\n" +
 		"ch_demo013 €25.00 voided [Deposit 2500]\ndispute ch_demo011 40.00 closed lost"},
-	"unknown-quantity.csv":   {"orders", "30100 $182.00 [12×K10_001 10200] [4×K10_002 8000]"},
-	"freight.csv":            {"orders", "20002 $42.40 [5×Rye flour 3000] [Shipping 1240]"},
-	"invoiceno.csv":          {"orders", "700100 $24.00 [4×BLUE ENAMEL JUG 1300] [10×PAPER STAR GARLAND 1100]"},
-	"no-lines.csv":           {"orders", "951 $24.00\n952 $31.00"},
-	"lost-chargeback.csv":    {"disputes", "dispute dp_a1 901 closed lost"},
-	"failed-refund.day1.csv": {"refunds", "refund re_a1 901 50.00"},
-	"failed-refund.csv":      {"refunds", "refund re_a1 901 50.00 failed"},
+	"faults/unknown-quantity.csv":   {"orders", "30100 $182.00 [12×K10_001 10200] [4×K10_002 8000]"},
+	"faults/freight.csv":            {"orders", "20002 $42.40 [5×Rye flour 3000] [Shipping 1240]"},
+	"faults/invoiceno.csv":          {"orders", "700100 $24.00 [4×BLUE ENAMEL JUG 1300] [10×PAPER STAR GARLAND 1100]"},
+	"faults/no-lines.csv":           {"orders", "951 $24.00\n952 $31.00"},
+	"faults/lost-chargeback.csv":    {"disputes", "dispute dp_a1 901 closed lost"},
+	"faults/failed-refund.day1.csv": {"refunds", "refund re_a1 901 50.00"},
+	"faults/failed-refund.csv":      {"refunds", "refund re_a1 901 50.00 failed"},
 }
 
 var inDollars = shopfile.Options{Currency: store.USD}
 
 func TestEachFormatGivesTheRightCentsWithNoWarning(t *testing.T) {
 	for name, want := range samples {
-		file, _, _ := readAll(sample(t, name), inDollars)
-		if got := figures(sample(t, name), inDollars); got != want[1] || file.Format != want[0] {
-			t.Errorf("%s was read as %s:\n%s\nwant %s:\n%s", name, file.Format, got, want[0], want[1])
-		}
+		t.Run(name, func(t *testing.T) {
+			text := sample(t, name)
+			file, _, _ := readAll(text, inDollars)
+			if got := figures(text, inDollars); got != want[1] || file.Format != want[0] {
+				t.Errorf("read as %s:\n%s\nwant %s:\n%s", file.Format, got, want[0], want[1])
+			}
+		})
 	}
+}
+
+func TestAmountsMayCarryTheSignOfTheirCurrency(t *testing.T) {
 	const shekels = "#51 45.00 ILS [Filter papers 4500]\n#52 80.00 ILS [Tamper 8000]"
-	if got := figures(sample(t, "currency-sign.csv"), shopfile.Options{Currency: "ILS"}); got != shekels {
+	if got := figures(sample(t, "faults/currency-sign.csv"), shopfile.Options{Currency: "ILS"}); got != shekels {
 		t.Error(got)
 	}
 }
 
 func TestEachFormatPastedTwiceCountsOnce(t *testing.T) {
 	for name, want := range samples {
-		text := sample(t, name)
-		if got := figures(text+"\ufeff"+text, inDollars); got != want[1] {
-			t.Errorf("%s gave\n%s\nwant\n%s", name, got, want[1])
-		}
+		t.Run(name, func(t *testing.T) {
+			text := sample(t, name)
+			if got := figures(text+"\ufeff"+text, inDollars); got != want[1] {
+				t.Errorf("got\n%s\nwant\n%s", got, want[1])
+			}
+		})
 	}
 }
 
@@ -177,18 +192,20 @@ func TestWordsInAnExportsOwnColumnsRaiseNoWarning(t *testing.T) {
 
 func TestGuestsAreDifferentPeople(t *testing.T) {
 	for name, want := range map[string]string{
-		"woo-guest-zero.csv":  "Ines Varga, Tobias Renner, Lotte Amsel",
-		"etsy-orders.csv":     "Ines O'Varga, Tobias Renner",
-		"etsy-items.csv":      "Ines Varga",
-		"stripe-disputed.csv": ", , Guest, order ch_demo013",
+		"faults/woo-guest-zero.csv": "Ines Varga, Tobias Renner, Lotte Amsel",
+		"etsy-orders.csv":           "Ines O'Varga, Tobias Renner",
+		"etsy-items.csv":            "Ines Varga",
+		"stripe-disputed.csv":       ", , Guest, order ch_demo013",
 	} {
-		file, _, _ := readAll(sample(t, name), inDollars)
-		var names []string
-		for _, p := range file.Customers {
-			names = append(names, p.Details.Name)
-		}
-		if got := strings.Join(names, ", "); got != want {
-			t.Errorf("%s: %s", name, got)
-		}
+		t.Run(name, func(t *testing.T) {
+			file, _, _ := readAll(sample(t, name), inDollars)
+			var names []string
+			for _, p := range file.Customers {
+				names = append(names, p.Details.Name)
+			}
+			if got := strings.Join(names, ", "); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
 	}
 }

@@ -120,11 +120,11 @@ func TestAColumnThatMayMatterIsNamedUntilItIsMappedOrIgnored(t *testing.T) {
 }
 
 func TestARateIsNotTakenForAnAmount(t *testing.T) {
-	rates := sample(t, "discount-rate.csv")
+	rates := byLine + ",discount\n7,A,DAY,Mug,8,12,0.25\n7,A,DAY,Jug,2,15,0\n"
 	check(t, []reading{
 		{name: "either", text: rates, want: "error: the discount 0.25 could be an amount or a rate: say which with --map discount=discount or --map discount=discount_rate"},
-		{name: "a rate", text: rates, options: mapping("discount", "discount_rate"), want: "20001 $190.00 [20×Plum jam 15000] [10×Oat crackers 4000]"},
-		{name: "an amount", text: rates, options: mapping("discount", "discount"), want: "20001 $239.75 [20×Plum jam 19975] [10×Oat crackers 4000]"},
+		{name: "a rate", text: rates, options: mapping("discount", "discount_rate"), want: "A $102.00 [8×Mug 7200] [2×Jug 3000]"},
+		{name: "an amount", text: rates, options: mapping("discount", "discount"), want: "A $125.75 [8×Mug 9575] [2×Jug 3000]"},
 		{name: "a total says", text: byLine + ",discount,total\n7,A,DAY,Mug,1,100,0.5,60\n7,A,DAY,Jug,1,10,0,60\n", want: "A $60.00 [Mug 5000] [Jug 1000]"},
 		{name: "a header says", text: byLine + ",Discount %\n7,A,DAY,Mug,1,50,10\n", want: "A $45.00 [Mug 4500]"},
 		{name: "a sign says", text: byLine + ",discount,tax\n7,A,DAY,Mug,1,50,10%,20%\n", want: "A $54.00 [Mug 5400]"},
