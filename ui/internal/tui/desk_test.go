@@ -48,7 +48,7 @@ func (r *reviewer) waits(seconds int) {
 // quits returns what the console prints as it ends, and its error.
 func (r *reviewer) quits() (string, error) {
 	r.program.Send(key("ctrl+c"))
-	r.program.WaitFinished(r.t)
+	r.waitForExit()
 	var printed strings.Builder
 	err := tell(&printed, r.console.stop())
 	return printed.String(), err

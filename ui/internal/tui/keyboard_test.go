@@ -12,6 +12,8 @@ import (
 	"countersign/ui/internal/tui/help"
 )
 
+var update = flag.Bool("update", false, "rewrite the manual's tables of keys")
+
 func TestAPasteDecidesNothing(t *testing.T) {
 	u := sit(t, demoShop(t))
 	u.opensHolds()
@@ -114,7 +116,7 @@ func TestTheKeysPageIsCurrent(t *testing.T) {
 	c := newConsole(t.Context(), &app.App{}, styles(termenv.Ascii))
 	defer c.stop()
 	page := keysPage + help.Markdown(c.allKeys())
-	if flag.Lookup("update").Value.String() == "true" { // teatest defines the flag
+	if *update {
 		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/exp/teatest"
 	"github.com/muesli/termenv"
 
 	"countersign/agent/ollamatest"
@@ -39,13 +38,8 @@ func present(t *testing.T, o app.Options, all bool, dwell time.Duration) *presen
 		user: &user{t: t, app: stage.App(), console: root, drawn: make(chan struct{}, 1)},
 		tour: tour.New(toured{root}, stage, demo.Steps(o.Shop, all), dwell),
 	}
-	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(80, 24))
-	t.Cleanup(func() {
-		_ = p.program.Quit()
-		p.program.WaitFinished(t, teatest.WithFinalTimeout(patience))
-		root.stop()
-		stage.Close()
-	})
+	t.Cleanup(stage.Close)
+	p.start(p)
 	p.sees("lee (lead)", "^g play")
 	return p
 }

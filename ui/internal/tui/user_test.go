@@ -13,7 +13,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/exp/teatest"
 	"github.com/muesli/termenv"
 
 	"countersign/guard"
@@ -29,7 +28,8 @@ type user struct {
 	t       *testing.T
 	app     *app.App
 	console *console
-	program *teatest.TestModel
+	program *tea.Program
+	ended   chan struct{}
 
 	mu    sync.Mutex
 	frame string
@@ -55,14 +55,36 @@ func sit(t *testing.T, a *app.App) *user {
 func sitWith(t *testing.T, a *app.App, after func(time.Duration, screen.Then) tea.Cmd) *user {
 	u := &user{t: t, app: a, console: newConsole(context.Background(), a, styles(termenv.ANSI)), drawn: make(chan struct{}, 1)}
 	u.console.base.After, u.console.env.After = after, after
-	u.program = teatest.NewTestModel(t, u, teatest.WithInitialTermSize(80, 24))
-	t.Cleanup(func() {
-		_ = u.program.Quit()
-		u.program.WaitFinished(t, teatest.WithFinalTimeout(patience))
-		u.console.stop()
-	})
+	u.start(u)
 	u.sees(string(a.Reviewer) + " (")
 	return u
+}
+
+// start runs a model at 80x24 until the test ends. It doesn't use teatest, whose output races with a change of title.
+func (u *user) start(model tea.Model) {
+	u.program = newProgram(context.Background(), model, frameTime, tea.WithInput(nil), tea.WithOutput(io.Discard))
+	u.ended = make(chan struct{})
+	go func() {
+		defer close(u.ended)
+		if _, err := u.program.Run(); err != nil {
+			u.t.Error(err)
+		}
+	}()
+	u.t.Cleanup(func() {
+		u.program.Quit()
+		u.waitForExit()
+		u.console.stop()
+	})
+	u.program.Send(tea.WindowSizeMsg{Width: 80, Height: 24})
+}
+
+func (u *user) waitForExit() {
+	u.t.Helper()
+	select {
+	case <-u.ended:
+	case <-time.After(patience):
+		u.t.Fatal("the console never closed")
+	}
 }
 
 func (u *user) Init() tea.Cmd { return u.console.Init() }
