@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"countersign/guard/internal/books"
-
 	"countersign/guard/internal/index"
 	"countersign/guard/internal/notice"
 	"countersign/store"
@@ -69,17 +68,15 @@ type remembered struct {
 	decided []store.Action
 }
 
-// queueState changes whenever a hold is decided, since it either leaves the queue shorter or has been replaced at its end.
-type queueState struct {
-	holds, payouts int64
-	newest         store.ActionID
-}
+// queueState changes with each decision. The holds alone would miss one that was raised and decided between two readers.
+type queueState struct{ actions, holds, payouts int64 }
 
 // Reader is [NewReader], but reads the decisions again only if the queue has changed. tx must not be a prefetch's.
 func (m *Memo) Reader(tx *store.Tx, now time.Time) *Reader {
-	queue := queueState{holds: books.Count(tx, store.CountOpen, books.Holds), payouts: books.Count(tx, store.CountOpen, books.Payouts)}
-	for _, queue.newest = range store.Expiries.Backward().All(tx) {
-		break
+	queue := queueState{
+		actions: books.Count(tx, store.CountIssued, books.Actions),
+		holds:   books.Count(tx, store.CountOpen, books.Holds),
+		payouts: books.Count(tx, store.CountOpen, books.Payouts),
 	}
 	last := m.last.Load()
 	if last == nil || last.queue != queue {
