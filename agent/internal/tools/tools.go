@@ -59,17 +59,6 @@ var All = []Tool{
 	statusTool, cancelTool, addressTool, replaceTool, catalogTool, answersTool,
 }
 
-// Offered says whether a shop has any use for the tool, so that a model needn't be shown the others.
-func (t Tool) Offered(offer guard.Offer) bool {
-	switch t.Name {
-	case GetStatus, Cancel, ChangeAddress, Replace:
-		return Ships(offer)
-	case Recommend, SearchCatalog:
-		return offer.Products || len(offer.Genres) > 0
-	}
-	return true
-}
-
 // Ships is false only for a shop that is known to sell downloads or subscriptions.
 func Ships(offer guard.Offer) bool {
 	return offer.Parcels || len(offer.Genres) == 0 && len(offer.Plans) == 0

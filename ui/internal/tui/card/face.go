@@ -116,12 +116,7 @@ func share(drawn [bandCount]look.Block, height int) (got [bandCount]int, spare i
 	return got, height
 }
 
-// Pane fits a card into a pane of this size. A band that is cut says so, and the foot counts the hidden lines.
-func Pane(styles *look.Styles, face view.Card, size look.Size) look.Pane {
-	pane, _ := fit(styles, face, size)
-	return pane
-}
-
+// fit puts a card into a pane of this size. A band that is cut says so, and the foot counts the hidden lines.
 func fit(styles *look.Styles, face view.Card, size look.Size) (pane look.Pane, hidden int) {
 	room, listed := size.Inner(), 0
 	drawn := bands(face.Rows, func(row view.Row) look.Block {
