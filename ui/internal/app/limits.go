@@ -10,6 +10,7 @@ import (
 
 	"countersign/fixtures"
 	"countersign/store"
+	"countersign/ui/internal/view"
 )
 
 // Limits are a new store's limits in one currency.
@@ -61,21 +62,10 @@ func (s *sales) limits(currency store.Currency) Limits {
 	if len(s.totals) > 0 {
 		median = s.totals[(len(s.totals)-1)/2]
 	}
-	reviewer := roundUp(min(max(median, 10*currency.Unit()), store.MaxCents/100))
+	reviewer := view.RoundUp(min(max(median, 10*currency.Unit()), store.MaxCents/100))
 	return Limits{
 		Currency: currency, Trainee: reviewer / 10, Reviewer: reviewer, Ceiling: 2 * reviewer, SecondApprover: 20 * reviewer,
-		DailyBudget: max(40*reviewer, roundUp(store.Cents(min(daily/5, float64(store.MaxCents))))),
-	}
-}
-
-// roundUp gives the next of 1, 2, 5, 10, 20, 50 and so on.
-func roundUp(amount store.Cents) store.Cents {
-	for power := store.Cents(1); ; power *= 10 {
-		for _, step := range []store.Cents{1, 2, 5} {
-			if step*power >= amount {
-				return step * power
-			}
-		}
+		DailyBudget: max(40*reviewer, view.RoundUp(store.Cents(min(daily/5, float64(store.MaxCents))))),
 	}
 }
 

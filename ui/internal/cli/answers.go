@@ -46,12 +46,16 @@ func (c *console) showAnswers(_ context.Context, a *app.App, _ []string) error {
 		c.note("There is no help page yet: `console answers --help` shows how to write one.")
 		return nil
 	}
+	c.showPage(page)
+	return nil
+}
+
+func (c *console) showPage(page store.Page) {
 	c.result(struct {
 		By   store.Name `json:"applied_by,omitempty"`
 		At   time.Time  `json:"applied_at,omitzero"`
 		Text string     `json:"text"`
 	}{page.By, page.At, page.Text}, "%s", strings.TrimSuffix(page.Text, "\n"))
-	return nil
 }
 
 type pageJSON struct {

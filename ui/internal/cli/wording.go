@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"countersign/guard"
-	"countersign/store"
 	"countersign/ui/internal/app"
 	"countersign/ui/internal/textfile"
 	"countersign/ui/internal/view"
@@ -28,11 +26,7 @@ func (c *console) showWording(_ context.Context, a *app.App, _ []string) error {
 	if err != nil {
 		return err
 	}
-	c.result(struct {
-		By   store.Name `json:"applied_by,omitempty"`
-		At   time.Time  `json:"applied_at,omitzero"`
-		Text string     `json:"text"`
-	}{page.By, page.At, page.Text}, "%s", strings.TrimSuffix(page.Text, "\n"))
+	c.showPage(page)
 	return nil
 }
 

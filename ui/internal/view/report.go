@@ -86,3 +86,14 @@ func Product(p guard.ProductRefunds) string {
 	}
 	return Line(p.Title + " (" + p.Product + ")")
 }
+
+// RoundUp is the first of 1, 2, 5, 10, 20 and so on that isn't below an amount.
+func RoundUp(amount store.Cents) store.Cents {
+	for power := store.Cents(1); ; power *= 10 {
+		for _, step := range []store.Cents{1, 2, 5} {
+			if step*power >= amount {
+				return step * power
+			}
+		}
+	}
+}

@@ -40,10 +40,10 @@ func (c chart) draw(width int) (lines look.Block, span int) {
 	for _, amount := range c.days {
 		total += amount
 	}
-	margin := look.Width(c.currency.Format(roundUp(total)))
+	margin := look.Width(c.currency.Format(view.RoundUp(total)))
 	room := max(width-margin-2, 1)
 	sums, span := grouped(c.days, room)
-	top, each := roundUp(slices.Max(sums)), min(room/len(sums), widestColumn)
+	top, each := view.RoundUp(slices.Max(sums)), min(room/len(sums), widestColumn)
 	for row := chartRows - 1; row >= 0; row-- {
 		var line strings.Builder
 		for _, sum := range sums {
@@ -70,17 +70,6 @@ func grouped(days []store.Cents, most int) (sums []store.Cents, span int) {
 		sums[len(sums)-1-(len(days)-1-i)/span] += amount
 	}
 	return sums, span
-}
-
-// roundUp is the first of 1, 2, 5, 10, 20 and so on that isn't below an amount.
-func roundUp(amount store.Cents) store.Cents {
-	for power := store.Cents(1); ; power *= 10 {
-		for _, step := range []store.Cents{1, 2, 5} {
-			if step*power >= amount {
-				return step * power
-			}
-		}
-	}
 }
 
 // cell is one row of a column, counting from the bottom. Anything above nothing shows.

@@ -52,7 +52,7 @@ func (p page) tallies(title string, tallies []guard.Tally, width int) look.Block
 	rows := [][]string{{title, "Count", "Proposed", "Paid", "Trimmed", "Refused", "Blocked"}}
 	for _, t := range tallies {
 		rows = append(rows, []string{
-			spaced(t.Key), fmt.Sprint(t.Count), p.amount(t.Proposed), p.amount(t.Paid), p.amount(t.Trimmed), p.amount(t.Refused), p.amount(t.Blocked),
+			view.Words(t.Key), fmt.Sprint(t.Count), p.amount(t.Proposed), p.amount(t.Paid), p.amount(t.Trimmed), p.amount(t.Refused), p.amount(t.Blocked),
 		})
 	}
 	return p.table(rows, width)
@@ -81,11 +81,9 @@ func (p page) reasons(width int) look.Block {
 	r := p.refunding()
 	rows := [][]string{{"Refunds by reason", "Count", "Refunded", "Of all sales"}}
 	for _, reason := range r.Reasons {
-		rows = append(rows, []string{spaced(reason.Reason), fmt.Sprint(reason.Refunds), p.amount(reason.Refunded), view.Rate(reason.Refunded, r.Sold)})
+		rows = append(rows, []string{view.Words(reason.Reason), fmt.Sprint(reason.Refunds), p.amount(reason.Refunded), view.Rate(reason.Refunded, r.Sold)})
 	}
 	return p.table(rows, width)
 }
-
-func spaced(code string) string { return strings.ReplaceAll(code, "_", " ") }
 
 func right(text string, width int) string { return look.Spaces(width-look.Width(text)) + text }
