@@ -4,6 +4,8 @@ BENCH ?= .
 CUSTOMERS ?= 100000
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+# The linter caches findings with their full paths, so another checkout's would miss the path rules in .golangci.yml.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint
 # ./... leaves out a folder whose name starts with a dot.
 PACKAGES := ./... $(addprefix ./,$(dir $(wildcard .ci/*/main.go)))
 
