@@ -6,7 +6,6 @@ import (
 
 	"countersign/agent/internal/read"
 	"countersign/agent/internal/text"
-	"countersign/agent/internal/tools"
 	"countersign/store"
 )
 
@@ -78,6 +77,9 @@ func (d *dialog) standIns() map[string]string {
 	return standIns
 }
 
-func (d *dialog) ships() bool { return tools.Ships(d.offer) }
+// ships is false only for a shop that is known to sell downloads or subscriptions.
+func (d *dialog) ships() bool {
+	return d.offer.Parcels || len(d.offer.Genres) == 0 && len(d.offer.Plans) == 0
+}
 
 func (d *dialog) hasCatalog() bool { return d.offer.Products || len(d.offer.Genres) > 0 }

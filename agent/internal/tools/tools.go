@@ -59,11 +59,6 @@ var All = []Tool{
 	statusTool, cancelTool, addressTool, replaceTool, catalogTool, answersTool,
 }
 
-// Ships is false only for a shop that is known to sell downloads or subscriptions.
-func Ships(offer guard.Offer) bool {
-	return offer.Parcels || len(offer.Genres) == 0 && len(offer.Plans) == 0
-}
-
 // Result is a call and what came of it.
 type Result struct {
 	store.Call
