@@ -87,7 +87,7 @@ func (g *Gate) load(ctx context.Context, by store.Name, need duty, shop store.Sh
 		if setup, _ = store.Settings.Get(t.Tx, store.SetupKey); setup.Demo && options.Batch > 1 {
 			return errors.New("this is a DEMO store, which one key rebuilds: import into a new folder with --data")
 		}
-		if _, unfinished = store.Marks.Get(t.Tx, importJob); !how.DryRun {
+		if unfinished = t.importUnfinished(); !how.DryRun {
 			store.Marks.Put(t.Tx, importJob, mark)
 		}
 		return t.become(by, need)
@@ -125,6 +125,12 @@ func (g *Gate) load(ctx context.Context, by store.Name, need duty, shop store.Sh
 		_ = g.Index(ctx, nil) // the first search catches up if this fails
 	}
 	return result, nil
+}
+
+// importUnfinished says whether an import is staging rows, or the last one stopped before it had recorded them.
+func (t *txn) importUnfinished() bool {
+	_, marked := store.Marks.Get(t.Tx, importJob)
+	return marked
 }
 
 // newer says whether a file shows the data to be more current than was known, which is worth a record by itself.

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"testing"
 	"time"
 
 	"countersign/guard"
+	"countersign/guard/internal/index"
 	"countersign/store"
 )
 
@@ -99,4 +102,18 @@ func TestRowsStagedByAnImportThatDiedNeverShow(t *testing.T) {
 	d.verifies()
 	must(d.Import(t.Context(), lead, store.Shop{Invoices: []store.Invoice{bill("202", bob, day, 100)}}, guard.Importing{}))
 	equal(t, "Bob's invoices", d.account(bob).Invoices, 2)
+}
+
+func TestAWriterKeepsTheIndexExceptDuringAnImport(t *testing.T) {
+	d := newDesk(t)
+	behindAfterWriting := func() (behind bool) {
+		must(d.AdmitAll(t.Context(), bot, slices.Repeat([]guard.Proposal{credit(ada, "6")}, index.Every)))
+		must(0, must(store.Open(d.config.Dir)).View(func(tx *store.Tx) error { behind = index.Due(tx); return nil }))
+		return behind
+	}
+	var during bool
+	once := sync.OnceFunc(func() { during = behindAfterWriting() })
+	must(d.Import(t.Context(), lead, smallShop(), guard.Importing{Progress: func(int, int) { once() }}))
+	equal(t, "the index being behind during the import", during, true)
+	equal(t, "the index being behind after it", behindAfterWriting(), false)
 }

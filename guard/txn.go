@@ -79,7 +79,8 @@ func (g *Gate) append(fn func(*txn) error) error {
 			return err
 		}
 		t.trail.Sign()
-		indexDue = t.trail.Passed(index.Every)
+		// Keeping the index takes the lock again, and each time would mean waiting out another of an import's turns.
+		indexDue = t.trail.Passed(index.Every) && !t.importUnfinished()
 		return nil
 	})
 	if err == nil && indexDue {
