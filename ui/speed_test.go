@@ -3,7 +3,6 @@
 package ui_test
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -110,7 +109,11 @@ func BenchmarkHoldsShow(b *testing.B) {
 
 // deciding admits a held credit with its evidence, for one customer after another.
 func deciding(dir string, customers int) func() time.Duration {
-	gate, n := must(guard.Open(guard.Config{Dir: dir})), 0
+	return decidingAt(must(guard.Open(guard.Config{Dir: dir})), customers)
+}
+
+func decidingAt(gate *guard.Gate, customers int) func() time.Duration {
+	n := 0
 	return func() time.Duration {
 		n += 7919
 		p := guard.Proposal{Key: rand.Text(), Kind: store.Credit, Customer: store.CustomerID(strconv.Itoa(1 + n%customers)), Amount: "6.00", Reason: "a late reply"}
@@ -207,21 +210,33 @@ func BenchmarkVerifyQuick(b *testing.B) {
 }
 
 func BenchmarkVerifyInFull(b *testing.B) {
-	write, cmd, done := deciding(big(b), 99_999), binary(b, big(b), "audit", "verify"), make(chan error)
 	start := time.Now()
+	slowest, peak := writingDuring(binary(b, big(b), "audit", "verify"), deciding(big(b), 99_999))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(time.Since(start).Seconds(), "s")
+	b.ReportMetric(peak, "MB")
+	b.ReportMetric(ms(slowest), "slowest-write-ms")
+}
+
+// writingDuring runs a command and writes ten times a second meanwhile. It returns the slowest write, and the command's
+// peak in [megabytes].
+func writingDuring(cmd *exec.Cmd, write func() time.Duration) (slowest time.Duration, peak float64) {
+	peak = runWatched(cmd, 100*time.Millisecond, func() { slowest = max(slowest, write()) })
+	return slowest, peak
+}
+
+// runWatched runs a command, calls meanwhile at each tick, and returns the command's peak in [megabytes]. The kernel's own
+// figure starts from the parent's size.
+func runWatched(cmd *exec.Cmd, tick time.Duration, meanwhile func()) (peak float64) {
+	done := make(chan error)
 	must(0, cmd.Start())
 	go func() { done <- cmd.Wait() }()
-	var waited time.Duration
-	var peak float64
-	for ticks := time.Tick(100 * time.Millisecond); ; waited, peak = max(waited, write()), max(peak, megabytes(cmd)) {
+	for ticks := time.Tick(tick); ; peak = max(peak, megabytes(cmd)) {
 		select {
 		case <-ticks:
+			meanwhile()
 		case err := <-done:
-			b.ReportMetric(must(0.0, err), "ns/op")
-			b.ReportMetric(time.Since(start).Seconds(), "s")
-			b.ReportMetric(peak, "MB")
-			b.ReportMetric(ms(waited), "slowest-write-ms")
-			return
+			return must(peak, err)
 		}
 	}
 }
@@ -232,20 +247,6 @@ func megabytes(cmd *exec.Cmd) (kB float64) {
 	_, figure, _ := strings.Cut(string(status), "RssAnon:")
 	_, _ = fmt.Sscan(figure, &kB)
 	return kB * 1024 / 1e6
-}
-
-// runWatched runs a command and returns its peak in [megabytes]. The kernel's own figure starts from the parent's size.
-func runWatched(cmd *exec.Cmd) (peak float64) {
-	done := make(chan error)
-	must(0, cmd.Start())
-	go func() { done <- cmd.Wait() }()
-	for ticks := time.Tick(20 * time.Millisecond); ; peak = max(peak, megabytes(cmd)) {
-		select {
-		case <-ticks:
-		case err := <-done:
-			return must(peak, err)
-		}
-	}
 }
 
 func BenchmarkIdle(b *testing.B) {
@@ -263,27 +264,4 @@ func BenchmarkIdle(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(used()-before)/seconds, "%core") // a tick is a hundredth of a second
 	b.ReportMetric(megabytes(cmd), "MB")
-}
-
-func BenchmarkImport(b *testing.B) {
-	for _, perOrder := range []int{3, 1} {
-		b.Run(fmt.Sprint(perOrder, "-lines-an-order"), func(b *testing.B) {
-			importing := func(lines int, peak *float64) func() time.Duration {
-				file := must(os.Create(filepath.Join(b.TempDir(), "orders.csv")))
-				out := bufio.NewWriter(file)
-				fmt.Fprintln(out, "customer_id,customer_name,invoice_id,date,item,quantity,unit_price,currency")
-				for i := range lines {
-					order := i / perOrder
-					fmt.Fprintf(out, "%[1]d,Customer %[1]d,%d,2025-03-%02d,Item %d,2,%d.99,USD\n", order*7919%(lines/10), order, 1+order%28, i%5000, i%40)
-				}
-				must(0, cmp.Or(out.Flush(), file.Close()))
-				return func() time.Duration {
-					return timed(func() { *peak = runWatched(binary(b, b.TempDir(), "import", file.Name())) })
-				}
-			}
-			var peak float64
-			compare(b, 1, "million tenth", importing(1_000_000, &peak), importing(100_000, new(float64)))
-			b.ReportMetric(peak, "peak-MB")
-		})
-	}
 }
