@@ -140,6 +140,18 @@ func TestTheConsoleWorksWhileTheModelWarms(t *testing.T) {
 	u.opensHolds()
 }
 
+func TestTheHeaderSaysSoWhenAnotherHelpPageWarmsTheModelAgain(t *testing.T) {
+	server := ollamatest.New(t, ollamatest.Model{Name: "tiny:1b"})
+	u := sit(t, shop(t, true, app.Options{Model: "tiny:1b", OllamaHost: server.URL, Impatient: true}))
+	u.sees("tiny:1b ● ready")
+	server.SetMode(ollamatest.Slow)
+	u.presses("s", "y")
+	u.sees("Nora")
+	u.plays("Nora")
+	u.says("List my orders")
+	u.sees("model still warming", "tiny:1b ● warming")
+}
+
 func TestAnyTurnsPromptCanBeRead(t *testing.T) {
 	u, _ := withOllama(t, ollamatest.Healthy)
 	u.plays("Maren")

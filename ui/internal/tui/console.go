@@ -95,19 +95,11 @@ func (c *console) index() tea.Cmd {
 }
 
 func (c *console) findModel() tea.Cmd {
-	model := c.base.Model
 	return screen.Do(c.base, c.base.App.Agent, func(found *agent.Agent, err error) tea.Cmd {
-		if model.Report(found, err); err != nil {
+		if c.base.Model.Report(found, err); err != nil {
 			return nil
 		}
-		model.State = screen.Warming
-		warm := func(ctx context.Context) (*agent.Agent, error) { return found, found.Warm(ctx) }
-		return screen.Do(c.base, warm, func(_ *agent.Agent, err error) tea.Cmd {
-			if model.State == screen.Warming { // a turn that has ended meanwhile knows better
-				model.Report(found, err)
-			}
-			return nil
-		})
+		return c.base.WarmModel()
 	})
 }
 

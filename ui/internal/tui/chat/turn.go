@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -130,5 +131,9 @@ func (s *Screen) finish(t *turn, done outcome, err error) tea.Cmd {
 	}
 	s.loads.Drop()
 	t.over, s.thread = true, done.Thread
+	// The help page is in the model's prompt, so another page makes it warm again.
+	if s.env.Model.State == screen.Ready && slices.Contains(done.Reply.Warming, store.ByModel) {
+		return tea.Batch(s.Refresh(), s.env.WarmModel())
+	}
 	return s.Refresh()
 }

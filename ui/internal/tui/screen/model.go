@@ -1,6 +1,10 @@
 package screen
 
 import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
 	"countersign/agent"
 )
 
@@ -30,6 +34,19 @@ func (m *Model) Report(used *agent.Agent, err error) {
 	if err != nil && (used == nil || used.UsesLanguageModel()) {
 		m.State, m.Err = Down, err
 	}
+}
+
+// WarmModel readies the agent that has been found, and has the header say so meanwhile.
+func (e *Env) WarmModel() tea.Cmd {
+	model, found := e.Model, e.Model.Agent
+	model.State = Warming
+	warm := func(ctx context.Context) (*agent.Agent, error) { return found, found.Warm(ctx) }
+	return Do(e, warm, func(_ *agent.Agent, err error) tea.Cmd {
+		if model.State == Warming { // a turn that has ended meanwhile knows better
+			model.Report(found, err)
+		}
+		return nil
+	})
 }
 
 // Builtin says that the agent is the one that needs no language model.
